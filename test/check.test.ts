@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { chmodSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "@toon-format/toon";
-import { pathOf } from "../src/client/uris.ts";
+import { pathOf } from "../src/base/paths.ts";
 import { uriKey } from "../src/formats/paths.ts";
 import { folder, jsonLines, lspz as runLspz, write } from "./support/environment.ts";
 import { errorPlaces } from "./support/languages.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { chmodSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { rxjsProject } from "../scripts/real-code.ts";
-import { writeAll } from "../src/workspace/edits.ts";
+import { writeAll } from "../src/edits/text-edits.ts";
 import { fixture, folder, read, run, snapshot, write } from "./support/environment.ts";
 import { cleanFixture, LANGUAGES } from "./support/languages.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";

@@ -1,9 +1,10 @@
 /** Claude Code's hook: after an edit, the errors that this conversation has not been told of. */
-import { Baseline } from "../workspace/baseline.ts";
-import { loadBaseline, saveBaseline } from "../workspace/baseline-store.ts";
-import { NOTHING_TO_CHECK } from "../workspace/check.ts";
-import { answer, incompleteNote, wholeText } from "./answer.ts";
-import type { Context } from "./context.ts";
+
+import type { Context } from "../daemon/context.ts";
+import { NOTHING_TO_CHECK } from "../operations/check.ts";
+import { Baseline } from "../report/baseline.ts";
+import { loadBaseline, saveBaseline } from "../report/baseline-store.ts";
+import { answer, incompleteNote, wholeText } from "../report/select.ts";
 
 export interface HookInput {
   readonly hook_event_name?: string;

@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { type DecodedText, decodeUnicode, encodeText } from "../base/text-file.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { selfCommand } from "../daemon/address.ts";
-import { type DecodedText, decodeUnicode, encodeText } from "../io/text-file.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
 import { Unparsable } from "./jsonc-edit.ts";
 import type { ConfigEdit, Setup } from "./setups.ts";
 

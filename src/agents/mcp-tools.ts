@@ -1,10 +1,10 @@
 /** The three MCP tools. Every word of their schemas is paid for in each conversation, so there are few. */
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { suggest } from "../io/nearest.ts";
-import { UserError } from "../io/user-error.ts";
-import { Baseline } from "../workspace/baseline.ts";
-import { answer, wholeText } from "./answer.ts";
-import type { Context } from "./context.ts";
+import { suggest } from "../base/nearest.ts";
+import { UserError } from "../base/user-error.ts";
+import type { Context } from "../daemon/context.ts";
+import { Baseline } from "../report/baseline.ts";
+import { answer, wholeText } from "../report/select.ts";
 
 export const INSTRUCTIONS =
   "After editing code, call check in place of the compiler. Use symbol in place of grep and file reads.";

@@ -1,8 +1,8 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { reasonOf } from "../io/user-error.ts";
-import type { Context } from "./context.ts";
+import { reasonOf } from "../base/user-error.ts";
+import type { Context } from "../daemon/context.ts";
 import { INSTRUCTIONS, McpTools, TOOLS } from "./mcp-tools.ts";
 
 /** Serves until stdin ends. No server starts before the first call, so `initialize` waits for nothing. */

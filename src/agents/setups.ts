@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { getNodeValue } from "jsonc-parser";
+import { parseToml } from "../base/toml.ts";
 import { type Fields, isFields } from "../codecs/shapes.ts";
-import { parseToml } from "../io/toml.ts";
 import { HOOK_EVENTS } from "./hook.ts";
 import { addEntry, type JsonPath, removeEntry, treeOf, Unparsable } from "./jsonc-edit.ts";
 

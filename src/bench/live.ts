@@ -2,19 +2,19 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import type { Client, Launch } from "../client/client.ts";
 import { launches, NoServer, startFirst } from "../client/launch.ts";
+import type { ServerRecord } from "../client/record.ts";
 import { TimedOut } from "../client/waits.ts";
 import { type Fields, isFields, UnknownShape } from "../codecs/shapes.ts";
 import { killAllChildren } from "../io/child.ts";
 import { RpcError } from "../io/rpc.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
+import { type Declaration, Navigator } from "../navigation/navigator.ts";
 import { PUBLISH_DIAGNOSTICS } from "../rewrite/push.ts";
 import type { RecordedMessage } from "../rewrite/records.ts";
 import { RESPONSE_KINDS } from "../rewrite/responses.ts";
-import type { ServerRecord } from "../servers/record.ts";
-import type { ProjectFiles } from "../workspace/layout.ts";
-import { type Declaration, Navigator } from "../workspace/navigator.ts";
+import type { ProjectFiles } from "../workspace/plan.ts";
 
 const MAX_OPENED = 300;
 const OUTLINED_FILES = 8;

@@ -1,7 +1,8 @@
 /** Reads recordings: JSON Lines, or the same messages pretty-printed or in an array. */
+
+import { decodeUnicode } from "../base/text-file.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { isFields } from "../codecs/shapes.ts";
-import { decodeUnicode } from "../io/text-file.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
 import { exchangeOf, publishedParams, type RecordedMessage } from "../rewrite/records.ts";
 import {
   elementsAt,

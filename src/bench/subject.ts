@@ -1,14 +1,14 @@
 /** Works out which server `bench` was asked for, and which of a folder's files are its project. */
 import { readFileSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
-import { nearest } from "../io/nearest.ts";
-import { splitCommand } from "../io/split-command.ts";
-import { UserError } from "../io/user-error.ts";
-import { genericRecord } from "../servers/generic.ts";
-import { BUILT_IN, recordFor } from "../servers/index.ts";
-import type { ServerRecord, UserServers } from "../servers/record.ts";
-import { layOut, type ProjectFiles } from "../workspace/layout.ts";
-import { scan } from "../workspace/scan.ts";
+import { nearest } from "../base/nearest.ts";
+import { splitCommand } from "../base/split-command.ts";
+import { UserError } from "../base/user-error.ts";
+import type { ServerRecord, UserServers } from "../client/record.ts";
+import { BUILT_IN, recordFor } from "../languages/index.ts";
+import { genericRecord } from "../languages/other/generic.ts";
+import { layOut, type ProjectFiles } from "../workspace/plan.ts";
+import { scan } from "../workspace/survey.ts";
 
 /** Shown to an unknown server only if the folder has nothing else. */
 const RARELY_SOURCE = /^\.(?:md|txt|jsonc?|jsonl|toml|ya?ml|lock|mod|sum|log|cfg|ini|svg|csv)$/;

@@ -1,21 +1,21 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isatty } from "node:tty";
+import { canonical, shown } from "../base/paths.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { recordLive } from "../bench/live.ts";
 import { loadRecording } from "../bench/recording.ts";
 import { writeReport } from "../bench/report.ts";
 import { findSubject, serverNames } from "../bench/subject.ts";
-import { canonical, shown } from "../client/uris.ts";
+import type { UserServers } from "../client/record.ts";
+import { assign, type Settings } from "../config/settings.ts";
 import { writeStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
 import type { RecordedMessage } from "../rewrite/records.ts";
-import type { UserServers } from "../servers/record.ts";
 import { type Command, type Flags, settingFlags } from "./command.ts";
 import { loadConfig, sessionOptions } from "./config.ts";
 import { EXIT } from "./exit.ts";
 import { log } from "./log.ts";
-import { assign, type Settings } from "./settings.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 

@@ -1,14 +1,14 @@
 /** Settles the settings: flag, then variable, then the project's file, then the user's. */
 import { dirname, join, resolve } from "node:path";
-import { userConfigFiles } from "../io/folders.ts";
-import { editDistance } from "../io/nearest.ts";
-import { UserError } from "../io/user-error.ts";
+import { userConfigFiles } from "../base/folders.ts";
+import { editDistance } from "../base/nearest.ts";
+import { UserError } from "../base/user-error.ts";
+import type { UserServers } from "../client/record.ts";
+import type { ConfigFile } from "../config/file.ts";
+import { assign, SECTION_KEYS, type Section, type Settings } from "../config/settings.ts";
 import type { SessionOptions } from "../rewrite/session.ts";
-import type { UserServers } from "../servers/record.ts";
 import type { Flags } from "./command.ts";
-import type { ConfigFile } from "./config-file.ts";
 import { log, setLogLevel } from "./log.ts";
-import { assign, SECTION_KEYS, type Section, type Settings } from "./settings.ts";
 
 export interface Config {
   readonly settings: Settings;
@@ -45,7 +45,7 @@ async function readFiles(given: string | boolean | undefined, folder: string): P
   const project = typeof given === "string" ? resolve(given) : nearestProjectFile(folder);
   const user = userConfigFiles(process.env).find(exists);
   if (!project && !user) return [];
-  const { readConfigFile } = await import("./config-file.ts");
+  const { readConfigFile } = await import("../config/file.ts");
   return [
     ...(project ? [readConfigFile(project, given !== undefined)] : []),
     ...(user ? [readConfigFile(user, true)] : []),

@@ -1,7 +1,7 @@
+import { suggest } from "../base/nearest.ts";
+import { UserError } from "../base/user-error.ts";
 import { daemonsOf, describeDaemons } from "../daemon/control.ts";
-import { suggest } from "../io/nearest.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { UserError } from "../io/user-error.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { openContext } from "./workspace-options.ts";

@@ -1,10 +1,10 @@
 import { version } from "../../package.json";
-import { plural } from "../agents/answer.ts";
-import { shown } from "../client/uris.ts";
+import { userConfigFiles } from "../base/folders.ts";
+import { shown } from "../base/paths.ts";
 import { daemonsOf, describeDaemons } from "../daemon/control.ts";
-import { userConfigFiles } from "../io/folders.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { type Diagnosis, diagnose } from "../workspace/diagnosis.ts";
+import { type Diagnosis, diagnose } from "../operations/doctor.ts";
+import { plural } from "../report/select.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { loadConfig } from "./config.ts";
 import { EXIT } from "./exit.ts";

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { reasonOf, UserError } from "../io/user-error.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { expandRecord } from "../rewrite/records.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { loadConfig } from "./config.ts";

@@ -1,8 +1,8 @@
 import { isatty } from "node:tty";
 import { HOOK_EVENTS, type HookInput, hookOutput, respondToHook } from "../agents/hook.ts";
-import { canonical, isInside } from "../client/uris.ts";
+import { canonical, isInside } from "../base/paths.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
 import { type Command, type Invocation, settingFlags } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { log } from "./log.ts";

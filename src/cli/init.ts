@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { init } from "../agents/init.ts";
 import { SETUPS } from "../agents/setups.ts";
-import { suggest } from "../io/nearest.ts";
+import { suggest } from "../base/nearest.ts";
+import { UserError } from "../base/user-error.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { UserError } from "../io/user-error.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { loadConfig } from "./config.ts";
 import { EXIT } from "./exit.ts";

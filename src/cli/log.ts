@@ -1,5 +1,5 @@
 import { createConsola, LogLevels } from "consola/core";
-import type { Log, LogLevel } from "../io/log.ts";
+import type { Log, LogLevel } from "../base/log.ts";
 import { writeStderr } from "../io/stderr.ts";
 
 // Stdout carries the protocol, so every level goes to stderr; consola's throttle would delay the exit.

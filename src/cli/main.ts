@@ -1,10 +1,10 @@
 /** The entry point. Each command is imported only when it runs, so the proxy starts without the rest. */
 import { version } from "../../package.json";
+import { suggest } from "../base/nearest.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { killAllChildren } from "../io/child.ts";
-import { suggest } from "../io/nearest.ts";
 import { drainStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
 import { type Command, helpOf, parseInvocation, type Usage } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { log, setLogLevel } from "./log.ts";

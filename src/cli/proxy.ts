@@ -1,5 +1,5 @@
-import { splitCommand } from "../io/split-command.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
+import { splitCommand } from "../base/split-command.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { proxyStdio, type StdioOptions } from "../proxy/stdio.ts";
 import { type Flags, parseInvocation, settingFlags, type Usage } from "./command.ts";
 import { loadConfig, sessionOptions } from "./config.ts";

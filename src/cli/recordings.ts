@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
+import { UserError } from "../base/user-error.ts";
 import { loadRecording, type RecordedLine } from "../bench/recording.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { UserError } from "../io/user-error.ts";
 import { EXIT } from "./exit.ts";
 
 const NEWLINE = Buffer.from("\n");

@@ -1,12 +1,12 @@
 /** An LSP client for one running server. */
 import type * as lsp from "vscode-languageserver-protocol";
+import { uriOf } from "../base/paths.ts";
+import { settlesWithin } from "../base/time.ts";
 import { Child } from "../io/child.ts";
 import { Rpc, RpcError, type RpcHandlers, type RpcMessage } from "../io/rpc.ts";
-import { settlesWithin } from "../io/time.ts";
-import type { Change, Driver, Pushed, Server, ServerRecord, Setup } from "../servers/record.ts";
 import { Documents } from "./documents.ts";
 import { answerRequest, initializeParams } from "./handshake.ts";
-import { uriOf } from "./uris.ts";
+import type { Change, Driver, Pushed, Server, ServerRecord, Setup } from "./record.ts";
 import { Waits } from "./waits.ts";
 
 export interface Launch {

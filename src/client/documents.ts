@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import type { PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import { canonical, pathOf, uriOf } from "../base/paths.ts";
+import { decodeText } from "../base/text-file.ts";
 import type { Rpc } from "../io/rpc.ts";
-import { decodeText } from "../io/text-file.ts";
-import type { Language, Pushed } from "../servers/record.ts";
-import { canonical, pathOf, uriOf } from "./uris.ts";
+import type { Language, Pushed } from "./record.ts";
 
 /** Undefined if the file cannot be read. */
 export function readSource(path: string): string | undefined {

@@ -1,10 +1,10 @@
 /** What lspz tells a server about itself, and how it answers the server's requests. */
 import { basename } from "node:path";
 import type { ClientCapabilities, ConfigurationParams, InitializeParams } from "vscode-languageserver-protocol";
+import { uriOf } from "../base/paths.ts";
 import { RpcError } from "../io/rpc.ts";
-import type { Settings, Setup } from "../servers/record.ts";
 import { METHOD_NOT_FOUND } from "../wire/ids.ts";
-import { uriOf } from "./uris.ts";
+import type { Settings, Setup } from "./record.ts";
 
 const ACKNOWLEDGED =
   /^(?:client\/(?:un)?registerCapability|window\/(?:workDoneProgress\/create|showMessageRequest)|workspace\/\w+\/refresh)$/;

@@ -1,11 +1,11 @@
 /** Finds a server that really runs. Nothing is ever downloaded. */
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { cacheFolder, digest } from "../io/folders.ts";
-import { ancestors, virtualEnvironments } from "../servers/files.ts";
-import type { Cache, ServerRecord } from "../servers/record.ts";
+import { ancestors, virtualEnvironments } from "../base/files.ts";
+import { cacheFolder, digest } from "../base/folders.ts";
+import { canonical } from "../base/paths.ts";
 import { Client, type Launch } from "./client.ts";
-import { canonical } from "./uris.ts";
+import type { Cache, ServerRecord } from "./record.ts";
 import { TimedOut } from "./waits.ts";
 
 /** No server could be started. The message is whole: it names the servers, the cause and the remedy. */

@@ -2,8 +2,8 @@
 import { lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { digest } from "../io/folders.ts";
-import type { UserServers } from "../servers/record.ts";
+import { digest } from "../base/folders.ts";
+import type { UserServers } from "../client/record.ts";
 
 /** What a daemon is started with. */
 export interface DaemonSpec {

@@ -1,10 +1,10 @@
 /** A workspace's operations by way of its daemon, which only makes them faster: if it fails, they run here. */
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import type { Log } from "../io/log.ts";
+import type { Log } from "../base/log.ts";
+import { settlesWithin } from "../base/time.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { RpcError } from "../io/rpc.ts";
-import { settlesWithin } from "../io/time.ts";
-import { reasonOf, UserError } from "../io/user-error.ts";
-import type { Operation, Operations, RequestOf, ResultOf } from "../workspace/operations.ts";
+import type { Operation, Operations, RequestOf, ResultOf } from "../operations/index.ts";
 import { type DaemonSpec, selfCommand, socketOf } from "./address.ts";
 import { dial, type Link, LinkLost, USER_ERROR } from "./link.ts";
 
@@ -41,7 +41,7 @@ export function openWorkspace({ useDaemon, log, root, servers }: Connection): Op
           link.close();
         }
       }
-      local ??= import("../workspace/operations.ts").then(({ LocalWorkspace }) => new LocalWorkspace(root, servers));
+      local ??= import("../operations/index.ts").then(({ LocalWorkspace }) => new LocalWorkspace(root, servers));
       return (await local).run(name, request, deadline);
     },
     close: async () => (await local)?.close(),

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { settlesWithin } from "../io/time.ts";
+import { settlesWithin } from "../base/time.ts";
 import { socketsFor } from "./address.ts";
 import { type DaemonStatus, dial } from "./link.ts";
 

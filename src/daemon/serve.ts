@@ -1,10 +1,10 @@
 /** The daemon: one workspace's operations on a socket, until it has been idle for long enough. */
 import { existsSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:net";
+import { latch } from "../base/time.ts";
+import { UserError } from "../base/user-error.ts";
 import { RpcError } from "../io/rpc.ts";
-import { latch } from "../io/time.ts";
-import { UserError } from "../io/user-error.ts";
-import { LocalWorkspace, type Operation, type RequestOf } from "../workspace/operations.ts";
+import { LocalWorkspace, type Operation, type RequestOf } from "../operations/index.ts";
 import type { DaemonSpec } from "./address.ts";
 import { type DaemonStatus, rpcOver, USER_ERROR } from "./link.ts";
 

@@ -1,8 +1,8 @@
 /** A server process, together with everything that it starts. */
 import type { Subprocess } from "bun";
+import { settlesWithin } from "../base/time.ts";
 import { fileSink } from "./file-sink.ts";
 import type { Sink } from "./outlet.ts";
-import { settlesWithin } from "./time.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 const KILL_AFTER_MS = 1000;

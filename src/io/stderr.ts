@@ -1,6 +1,6 @@
+import { settlesWithin } from "../base/time.ts";
 import { fileSink } from "./file-sink.ts";
 import type { Sink } from "./outlet.ts";
-import { settlesWithin } from "./time.ts";
 
 /** A client that never reads our stderr must stall neither the connection nor memory: past this, logs are lost. */
 const MAX_BACKLOG_BYTES = 8 * 1024 * 1024;

@@ -1,6 +1,6 @@
+import { reasonOf, UserError } from "../base/user-error.ts";
 import { fileSink } from "./file-sink.ts";
 import type { Sink } from "./outlet.ts";
-import { reasonOf, UserError } from "./user-error.ts";
 
 let sink: Sink | undefined;
 let closed = false;

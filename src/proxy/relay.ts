@@ -1,7 +1,7 @@
 /** The two pumps. They share no lock, so neither direction ever waits for the other. */
-import type { Log } from "../io/log.ts";
+import type { Log } from "../base/log.ts";
+import { latch } from "../base/time.ts";
 import { Outlet, type Sink } from "../io/outlet.ts";
-import { latch } from "../io/time.ts";
 import { PUBLISH_DIAGNOSTICS } from "../rewrite/push.ts";
 import { type Outcome, Session, type SessionOptions } from "../rewrite/session.ts";
 import { type Frame, frameOf } from "../wire/frame.ts";

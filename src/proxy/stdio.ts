@@ -1,10 +1,11 @@
 /** The proxy as a process: the server's lifetime, signals and the exit status. */
+
+import { latch, settlesWithin } from "../base/time.ts";
 import { stayingAwake } from "../io/awake.ts";
 import { Child, StartFailure } from "../io/child.ts";
 import { fileSink } from "../io/file-sink.ts";
 import type { Sink } from "../io/outlet.ts";
 import { drainStderr, writeStderr } from "../io/stderr.ts";
-import { latch, settlesWithin } from "../io/time.ts";
 import { Relay, type RelayOptions, type Source } from "./relay.ts";
 
 /** With the second that `Child.stop` adds, the server's whole tree is gone within 5 s of the client. */

@@ -1,8 +1,8 @@
 import type { Client } from "../client/client.ts";
-import { type Toolset, toolsets } from "../servers/index.ts";
-import type { UserServers } from "../servers/record.ts";
-import { type Layout, layOut, type ProjectFiles } from "./layout.ts";
-import { Project } from "./project.ts";
+import type { UserServers } from "../client/record.ts";
+import { Project } from "../client/session.ts";
+import { type Toolset, toolsets } from "../languages/index.ts";
+import { type Layout, layOut, type ProjectFiles } from "./plan.ts";
 
 /** The projects of one workspace, each with its server once it has been needed. */
 export class Pool {

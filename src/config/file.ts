@@ -1,0 +1,118 @@
+/** One TOML config file, checked whole. Every error names the file and the line. */
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { suggest } from "../base/nearest.ts";
+import { splitCommand } from "../base/split-command.ts";
+import { decodeUnicode, splitLines } from "../base/text-file.ts";
+import { parseToml } from "../base/toml.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
+import type { UserServers } from "../client/record.ts";
+import { type Fields, isFields } from "../codecs/shapes.ts";
+import { assign, SECTION_KEYS, type Section, type SettingName, type Settings } from "./settings.ts";
+
+export interface ConfigFile extends Record<Section, Settings> {
+  readonly path: string;
+  readonly servers: UserServers;
+  /** It has `[servers]`, but is not trusted to name commands. */
+  readonly ignoredServers: boolean;
+}
+
+const SECTIONS = ["proxy", "check", "servers"];
+const SERVER_KEYS = ["command", "extensions", "settings"];
+
+type Locate = (...keys: string[]) => string;
+
+export function readConfigFile(path: string, mayNameServers: boolean): ConfigFile {
+  const text = readText(path);
+  const lines = splitLines(text);
+  const locate: Locate = (...keys) => `${path}:${lineOf(lines, keys)}`;
+  const document = parseToml(text, path);
+  const tableAt = (name: string): Fields => asTable(document[name] ?? {}, locate(name), name);
+  for (const name of Object.keys(document).filter((key) => !SECTIONS.includes(key))) {
+    const isSetting = Object.values(SECTION_KEYS).some((keys) => keys.includes(name as SettingName));
+    const remedy =
+      isSetting || !isFields(document[name])
+        ? "put settings under [proxy] or [check]"
+        : suggest(name, SECTIONS, (one) => `[${one}]`);
+    throw new UserError(
+      `${locate(name)}: unknown ${isFields(document[name]) ? "section" : "key"} "${name}"; ${remedy}`,
+    );
+  }
+  const sectionAt = (section: Section): Settings => {
+    const settings: Settings = {};
+    for (const [key, value] of Object.entries(tableAt(section))) {
+      requireKnown(key, SECTION_KEYS[section], section, locate(section, key));
+      assign(settings, key as SettingName, value, `${locate(section, key)}: ${key}`, dirname(path));
+    }
+    return settings;
+  };
+  return {
+    path,
+    proxy: sectionAt("proxy"),
+    check: sectionAt("check"),
+    servers: mayNameServers ? readServers(tableAt("servers"), locate) : {},
+    ignoredServers: !mayNameServers && document.servers !== undefined,
+  };
+}
+
+function readText(path: string): string {
+  try {
+    return decodeUnicode(readFileSync(path), path).text;
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`cannot read ${path}: ${reasonOf(error)}`);
+  }
+}
+
+/** The line that holds the last of `keys`, each sought from the line of the one before. */
+function lineOf(lines: readonly string[], keys: readonly string[]): number {
+  let at = 0;
+  for (const key of keys) {
+    const found = lines.findIndex((line, index) => index >= at && keysOn(line).includes(key));
+    if (found >= 0) at = found;
+  }
+  return at + 1;
+}
+
+function keysOn(line: string): string[] {
+  return (line.split(/[=#]/, 1)[0] ?? "").split(/[[\].]/).map((word) => word.trim().replace(/^["']|["']$/g, ""));
+}
+
+function asTable(value: unknown, where: string, name: string): Fields {
+  if (isFields(value)) return value;
+  throw new UserError(`${where}: "${name}" must be a section; write [${name}] on a line of its own`);
+}
+
+function requireKnown(key: string, known: readonly string[], section: string, where: string): void {
+  if (!known.includes(key))
+    throw new UserError(`${where}: unknown key "${key}" in [${section}]; ${suggest(key, known)}`);
+}
+
+function readServers(tables: Fields, locate: Locate): UserServers {
+  const entries = Object.entries(tables).map(([name, value]) => {
+    const table = asTable(value, locate("servers", name), `servers.${name}`);
+    for (const key of Object.keys(table))
+      requireKnown(key, SERVER_KEYS, `servers.${name}`, locate("servers", name, key));
+    const words = (key: string, split: (text: string) => string[], example: string): string[] | undefined => {
+      const list = typeof table[key] === "string" ? split(table[key]) : table[key];
+      if (
+        list === undefined ||
+        (Array.isArray(list) && list.length > 0 && list.every((word) => typeof word === "string"))
+      )
+        return list;
+      throw new UserError(`${locate("servers", name, key)}: ${key} must be a list of strings, such as ${example}`);
+    };
+    const extensions = words("extensions", (text) => text.split(/[\s,]+/).filter(Boolean), '[".zig"]');
+    return [
+      name,
+      {
+        command: words("command", splitCommand, '["zls"]'),
+        extensions: extensions?.map((extension) => extension.toLowerCase().replace(/^\*?\.?/, ".")),
+        settings:
+          table.settings === undefined
+            ? undefined
+            : asTable(table.settings, locate("servers", name, "settings"), `servers.${name}.settings`),
+      },
+    ];
+  });
+  return Object.fromEntries(entries);
+}

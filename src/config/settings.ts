@@ -1,0 +1,128 @@
+/** Every option that a flag, a variable or a config file can set: its meaning, and how its value is read. */
+import { resolve } from "node:path";
+import { LOG_LEVELS, type LogLevel } from "../base/log.ts";
+import { suggest } from "../base/nearest.ts";
+import { UserError } from "../base/user-error.ts";
+import { SEVERITY_NAMES, type SeverityName } from "../codecs/diagnostics.ts";
+import { FORMATS, type Format } from "../formats/names.ts";
+import { KINDS, type Kind } from "../rewrite/options.ts";
+
+export interface Settings {
+  format?: Format;
+  compress?: Kind[];
+  "min-severity"?: SeverityName;
+  max?: number;
+  "drop-stale"?: boolean;
+  root?: string;
+  timeout?: number;
+  "no-daemon"?: boolean;
+  "log-level"?: LogLevel;
+}
+
+export type SettingName = keyof Settings;
+export type Section = "proxy" | "check";
+
+export const SECTION_KEYS: Record<Section, readonly SettingName[]> = {
+  proxy: ["format", "compress", "min-severity", "max", "drop-stale", "root", "log-level"],
+  check: ["format", "min-severity", "max", "timeout", "no-daemon", "root", "log-level"],
+};
+
+interface Setting<Value> {
+  /** Absent for a switch. */
+  readonly hint?: string;
+  readonly description: string;
+  /** `folder` is what a relative path is measured from. Throws what is wrong with the value. */
+  read(value: unknown, folder: string): Value;
+}
+
+function reject(value: unknown, remedy: string): never {
+  throw new UserError(`${JSON.stringify(value)} is not valid; ${remedy}`);
+}
+
+function oneOf<Word extends string>(
+  words: readonly Word[],
+  aliases: Record<string, Word> = {},
+): (value: unknown) => Word {
+  return (value) => {
+    const word = String(value).trim().toLowerCase();
+    if (typeof value === "object") return reject(value, `use one of ${words.join(", ")}`);
+    if (Object.hasOwn(aliases, word)) return aliases[word] as Word;
+    if (words.includes(word as Word)) return word as Word;
+    const remedy = suggest(word, words);
+    return reject(value, remedy.endsWith("?") ? `${remedy} The choices are ${words.join(", ")}` : remedy);
+  };
+}
+
+function readKinds(value: unknown): Kind[] {
+  const words = Array.isArray(value)
+    ? value
+    : String(value)
+        .split(",")
+        .filter((word) => word.trim() !== "");
+  const kinds = words.map(oneOf([...KINDS, "all"]));
+  if (kinds.length === 0) reject(value, `list some of ${KINDS.join(", ")}, or all`);
+  return KINDS.filter((kind) => kinds.includes(kind) || kinds.includes("all"));
+}
+
+function positive(pattern: RegExp, remedy: string): (value: unknown) => number {
+  return (value) =>
+    typeof value !== "object" && pattern.test(String(value).trim()) && Number(value) > 0
+      ? Number(value)
+      : reject(value, remedy);
+}
+
+const readSwitch = (value: unknown): boolean =>
+  oneOf(["true", "false"], { 1: "true", yes: "true", on: "true", 0: "false", no: "false", off: "false" })(value) ===
+  "true";
+
+function readPath(value: unknown, folder: string): string {
+  if (typeof value !== "string" || value === "") return reject(value, "give a folder");
+  const path = value.startsWith("file:///") ? Bun.fileURLToPath(value) : resolve(folder, value);
+  // It need not exist: a recording may come from another machine.
+  const stats = process.getBuiltinModule("node:fs").statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? reject(value, "give a folder, not a file") : path;
+}
+
+export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[Name]>> } = {
+  format: {
+    hint: FORMATS.join("|"),
+    description: "How diagnostics are written",
+    read: oneOf(FORMATS, { passthrough: "raw" }),
+  },
+  compress: { hint: "kinds", description: `Comma list of ${KINDS.join(", ")}, or all`, read: readKinds },
+  "min-severity": {
+    hint: SEVERITY_NAMES.join("|"),
+    description: "Leave out diagnostics less severe than this",
+    read: oneOf(SEVERITY_NAMES, { warn: "warning", information: "info" }),
+  },
+  max: {
+    hint: "n",
+    description: "At most n diagnostics a file, errors first",
+    read: positive(/^\d+$/, "give a whole number from 1 up"),
+  },
+  "drop-stale": {
+    description: "Hold a list about an old version for 2 s; drop it if a newer one comes",
+    read: readSwitch,
+  },
+  root: { hint: "dir", description: "The workspace root, which paths are relative to", read: readPath },
+  timeout: {
+    hint: "seconds",
+    description: "Give up on a server after this long (default 120)",
+    read: positive(/^\d{0,6}\.?\d+$/, "give a number of seconds above 0"),
+  },
+  "no-daemon": { description: "Run the servers in this process, not in the background one", read: readSwitch },
+  "log-level": {
+    hint: LOG_LEVELS.join("|"),
+    description: "What goes to stderr (default info)",
+    read: oneOf(LOG_LEVELS, { warning: "warn", trace: "debug", off: "silent" }),
+  },
+};
+
+/** Reads one value into `settings`. `origin` says where it was written. */
+export function assign(settings: Settings, name: SettingName, value: unknown, origin: string, folder = "."): void {
+  try {
+    Object.assign(settings, { [name]: SETTINGS[name].read(value, folder) });
+  } catch (error) {
+    throw new UserError(`${origin}: ${(error as Error).message}`);
+  }
+}

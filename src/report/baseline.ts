@@ -1,0 +1,141 @@
+/** What one reader has been shown, so that only the rest is called new. */
+import { existsSync } from "node:fs";
+import { diffArrays } from "diff";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { digest } from "../base/folders.ts";
+import { splitLines } from "../base/text-file.ts";
+import { readSource } from "../client/documents.ts";
+import { groupBy } from "../formats/listings.ts";
+import type { CheckResult } from "../operations/check.ts";
+
+interface Seen {
+  /** A digest of what it says. */
+  readonly key: string;
+  readonly severity: number;
+  readonly line: number;
+  readonly character: number;
+}
+
+interface SeenFile {
+  /** A digest of each line of the file, as it was then. */
+  readonly lines: readonly string[];
+  readonly seen: readonly Seen[];
+}
+
+export type BaselineData = Record<string, SeenFile>;
+
+export interface Comparison {
+  /** What the reader has not been shown. */
+  readonly fresh: CheckResult["files"];
+  /** How many that were shown are still there, and how many have gone. */
+  readonly open: number;
+  readonly fixed: number;
+  /** Records that the new diagnostics that `wasShown` accepts have now been shown. */
+  advance(wasShown?: (diagnostic: Diagnostic) => boolean): void;
+}
+
+/** Past this many changed lines the file counts as rewritten, which bounds the time that a diff takes. */
+const MAX_EDIT_LENGTH = 2000;
+
+export class Baseline {
+  readonly data: BaselineData;
+  #ignoredWords: RegExp | undefined;
+
+  constructor(data: BaselineData = {}) {
+    this.data = data;
+  }
+
+  /** Makes these names interchangeable, in messages and in source lines. */
+  ignoreWording(names: readonly string[]): void {
+    const alternatives = names.map((name) => name.replaceAll("$", "\\$")).join("|");
+    this.#ignoredWords = new RegExp(`(?<![\\w$])(?:${alternatives})(?![\\w$])`, "g");
+  }
+
+  #digest(text: string): string {
+    return digest(this.#ignoredWords ? text.replace(this.#ignoredWords, "") : text).slice(-7);
+  }
+
+  /** Looks only at diagnostics of `worstSeverity` or worse. */
+  compare(result: CheckResult, worstSeverity: number): Comparison {
+    const settled = new Set(result.settled);
+    const current = new Map(result.files.map((file) => [file.path, file.diagnostics]));
+    const gone = Object.keys(this.data).filter((path) => settled.has(path) || !existsSync(path));
+    const files = [...new Set([...current.keys(), ...gone])].map((path) => {
+      const lines = splitLines(readSource(path) ?? "").map((line) => this.#digest(line.trim()));
+      const now = (current.get(path) ?? []).map((diagnostic) => ({ diagnostic, ...this.#seen(diagnostic) }));
+      const { matched, missing } = match(this.data[path] ?? { lines: [], seen: [] }, { lines, seen: now });
+      return { path, lines, now, matched, missing, isFinal: settled.has(path) || !existsSync(path) };
+    });
+    const counts = (seen: Seen): boolean => seen.severity <= worstSeverity;
+    const fresh = files.map(({ path, now, matched }) => {
+      return { path, diagnostics: now.filter((one) => counts(one) && !matched.has(one)).map((one) => one.diagnostic) };
+    });
+    return {
+      fresh: fresh.filter((file) => file.diagnostics.length > 0),
+      open: files.flatMap((file) => [...file.matched]).filter(counts).length,
+      fixed: files.flatMap((file) => (file.isFinal ? file.missing : [])).filter(counts).length,
+      advance: (wasShown = () => true) => {
+        for (const { path, lines, now, matched } of files.filter((file) => file.isFinal)) {
+          const kept = now.filter((one) => matched.has(one) || (counts(one) && wasShown(one.diagnostic)));
+          if (kept.length > 0)
+            this.data[path] = { lines, seen: kept.map(({ diagnostic: _diagnostic, ...seen }) => seen) };
+          else delete this.data[path];
+        }
+      },
+    };
+  }
+
+  #seen({ range, severity = 1, code, message }: Diagnostic): Seen {
+    return {
+      key: this.#digest(`${severity} ${code} ${message}`),
+      severity,
+      line: range.start.line,
+      character: range.start.character,
+    };
+  }
+}
+
+/** Pairs old diagnostics with equal new ones, from the surest sign that they are the same to the weakest. */
+function match(before: SeenFile, after: SeenFile): { matched: Set<Seen>; missing: Seen[] } {
+  const [oldPlace, newPlace] =
+    before.seen.length > 0 && after.seen.length > 0 ? align(before.lines, after.lines) : [[], []];
+  const placeOf = (seen: Seen, isOld: boolean): string => (isOld ? oldPlace : newPlace)[seen.line] ?? "end";
+  const isEdited = (seen: Seen, isOld: boolean): boolean => placeOf(seen, isOld).startsWith("edit");
+  const textOf = (seen: Seen, isOld: boolean): string | undefined => (isOld ? before : after).lines[seen.line];
+  const signs: ((seen: Seen, isOld: boolean) => string | undefined)[] = [
+    (seen, isOld) => `${placeOf(seen, isOld)} ${textOf(seen, isOld)} ${seen.character}`,
+    (seen, isOld) => `${placeOf(seen, isOld)} ${textOf(seen, isOld)}`,
+    // The line was moved.
+    (seen, isOld) => (isEdited(seen, isOld) ? textOf(seen, isOld) : undefined),
+    // The line was edited where it stood.
+    placeOf,
+  ];
+  const matched = new Set<Seen>();
+  let missing = [...before.seen];
+  for (const sign of signs) {
+    const unmatched = after.seen.filter((seen) => !matched.has(seen) && sign(seen, false) !== undefined);
+    const waiting = new Map(groupBy(unmatched.reverse(), (seen) => `${seen.key} ${sign(seen, false)}`));
+    missing = missing.filter((old) => {
+      const twin = waiting.get(`${old.key} ${sign(old, true)}`)?.pop();
+      if (twin) matched.add(twin);
+      return !twin;
+    });
+  }
+  return { matched, missing };
+}
+
+/** A label for each line of both versions. It is equal for a line that stayed, and for the two sides of one edit. */
+function align(before: readonly string[], after: readonly string[]): [string[], string[]] {
+  const parts = diffArrays([...before], [...after], { maxEditLength: MAX_EDIT_LENGTH });
+  if (!parts) return [before.map(() => "edit"), after.map(() => "edit")];
+  const [oldPlace, newPlace]: [string[], string[]] = [[], []];
+  let kept = 0;
+  for (const { added, removed, count } of parts) {
+    for (let i = 0; i < count; i++) {
+      const label = added || removed ? `edit ${kept}` : `line ${kept++}`;
+      if (!added) oldPlace.push(label);
+      if (!removed) newPlace.push(label);
+    }
+  }
+  return [oldPlace, newPlace];
+}
