@@ -1,6 +1,7 @@
 /** The one place that knows how a binary is compiled. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { workerCode } from "../src/languages/typescript/worker-code.ts";
 
 export const PROJECT = join(import.meta.dir, "..");
 
@@ -25,13 +26,12 @@ export function compile(entry: string, outfile: string, flags: readonly string[]
  * Machine code is half the size of bytecode and starts faster. It is experimental and cannot be cross-compiled, so
  * it is used only where the whole test suite runs on it. With no `target`, the binary is for this machine.
  */
-export function compileLspz(outfile: string, target?: string): void {
+export async function compileLspz(outfile: string, target?: string): Promise<void> {
   const isAheadOfTime = IS_LINUX_X64 && (target ?? "linux-x64") === "linux-x64";
-  compile(
-    "src/cli/main.ts",
-    outfile,
-    isAheadOfTime ? ["--aot"] : [...BYTECODE, ...(target ? [`--target=bun-${target}`] : [])],
-  );
+  compile("src/cli/main.ts", outfile, [
+    `--define=TYPESCRIPT_WORKER=${JSON.stringify(await workerCode())}`,
+    ...(isAheadOfTime ? ["--aot"] : [...BYTECODE, ...(target ? [`--target=bun-${target}`] : [])]),
+  ]);
 }
 
 /** The library as JavaScript, for Node. Tells whether the file on disk was missing or out of date. */

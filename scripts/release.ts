@@ -33,7 +33,7 @@ async function buildArchive(target: string): Promise<[name: string, checksum: st
   const files = [isWindows ? "lspz.exe" : "lspz", "LICENSE"];
   const name = `lspz-${target}.${isWindows ? "zip" : "tar.gz"}`;
   try {
-    compileLspz(join(staging, files[0] as string), target);
+    await compileLspz(join(staging, files[0] as string), target);
     copyFileSync(join(PROJECT, "LICENSE"), join(staging, "LICENSE"));
     if (isWindows)
       writeFileSync(

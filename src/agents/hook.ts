@@ -1,10 +1,12 @@
 /** Claude Code's hook: after an edit, the errors that this conversation has not been told of. */
 
 import type { Context } from "../daemon/context.ts";
-import { NOTHING_TO_CHECK } from "../operations/check.ts";
 import { Baseline } from "../report/baseline.ts";
 import { loadBaseline, saveBaseline } from "../report/baseline-store.ts";
-import { answer, incompleteNote, wholeText } from "../report/select.ts";
+import { problemsOf } from "../report/problems.ts";
+import { select } from "../report/select.ts";
+import { describeProblems } from "../report/summary.ts";
+import { textAnswer } from "../report/text.ts";
 
 export interface HookInput {
   readonly hook_event_name?: string;
@@ -28,8 +30,8 @@ export async function respondToHook(input: HookInput, context: Context): Promise
   // Loaded after the check, so that hooks that run side by side do not both report the same error.
   const known = loadBaseline(workspace, reader);
   const baseline = known ?? loadBaseline(workspace, `${conversation} start`) ?? new Baseline();
-  const problems = result.problems.filter((problem) => !problem.startsWith(NOTHING_TO_CHECK));
-  const incomplete = problems.length > 0 ? `lspz check ${incompleteNote(problems)}` : "";
+  const problems = problemsOf(result, folder).filter(({ cause }) => cause !== "empty");
+  const incomplete = problems.length > 0 ? `lspz check incomplete: ${describeProblems(problems)}` : "";
   const save = (name: string): void => {
     try {
       saveBaseline(workspace, name, baseline);
@@ -45,12 +47,11 @@ export async function respondToHook(input: HookInput, context: Context): Promise
     save(`${conversation} start`);
     return incomplete;
   }
-  const fresh = answer(
-    { ...result, problems },
-    { folder, minSeverity: "error", baseline, onlyNew: true, max: options.max, budget: BUDGET },
-  );
+  const selection = select(result, { minSeverity: "error", baseline, onlyNew: true, max: options.max });
+  const { text, shown, errors } = textAnswer(selection, { folder, problems, budget: BUDGET });
+  selection.commit(shown);
   save(reader);
-  return fresh.errors > 0 ? wholeText(fresh) : incomplete;
+  return errors > 0 ? text : incomplete;
 }
 
 export function hookOutput(event: string, text: string): string {

@@ -1,10 +1,13 @@
 /** The three MCP tools. Every word of their schemas is paid for in each conversation, so there are few. */
+
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { suggest } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import type { Context } from "../daemon/context.ts";
 import { Baseline } from "../report/baseline.ts";
-import { answer, wholeText } from "../report/select.ts";
+import { renameAnswer } from "../report/edits.ts";
+import { select } from "../report/select.ts";
+import { textAnswer } from "../report/text.ts";
 
 export const INSTRUCTIONS =
   "After editing code, call check in place of the compiler. Use symbol in place of grep and file reads.";
@@ -69,9 +72,10 @@ export class McpTools {
       return { text: await context.run("symbol", { target, refs, folder, maxItems: MAX_ITEMS }), isError: false };
     if (name === "rename") {
       // The files have changed by now, whatever the check after it found, so this is never a failed call.
-      const { text } = await context.rename(target, new_name, false, {
-        characters: MAX_CHARACTERS,
-        remedy: "call check",
+      const result = await context.run("rename", { target, newName: new_name, folder }, { gone: signal });
+      const { text } = renameAnswer(result, new_name, {
+        folder,
+        budget: { characters: MAX_CHARACTERS, remedy: "call check" },
       });
       return { text, isError: false };
     }
@@ -83,16 +87,11 @@ export class McpTools {
       characters: MAX_CHARACTERS,
       remedy: `call check again${all ? " without all" : ""} for the next, or narrow it with paths`,
     };
-    const shown = answer(result, {
-      folder,
-      minSeverity: options.minSeverity,
-      max: options.max,
-      baseline: this.#baseline,
-      onlyNew,
-      budget,
-    });
-    this.#hasChecked ||= result.checked > 0;
-    return { text: wholeText(shown), isError: result.problems.length > 0 };
+    const selection = select(result, { ...options, baseline: this.#baseline, onlyNew });
+    const { text, shown, isIncomplete } = textAnswer(selection, { folder, budget });
+    selection.commit(shown);
+    this.#hasChecked ||= result.checked.length > 0;
+    return { text, isError: isIncomplete };
   }
 }
 

@@ -1,38 +1,24 @@
-/** Small, forgiving reads of a project's files, for the records. */
+/** Small, forgiving reads of a project's files. Whoever checks a broken file reports it, so these never throw. */
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { parse } from "jsonc-parser";
+import { join } from "node:path";
+import { ancestors } from "./paths.ts";
+import { decodeText } from "./text-file.ts";
 
-export function readOrEmpty(path: string): string {
+/** Undefined if the file cannot be read. */
+export function readSource(path: string): string | undefined {
   try {
-    return readFileSync(path, "utf8").replace(/^\ufeff/, "");
+    return decodeText(readFileSync(path)).text;
   } catch {
-    return "";
+    return undefined;
   }
 }
 
-/** JSON with comments. A missing or broken file gives what can be read of it; its server reports the fault. */
-export function readJson<Shape>(path: string): Partial<Shape> {
-  return parse(readOrEmpty(path)) ?? {};
-}
-
-/** The folder itself, then each one above it. */
-export function ancestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+export function readOrEmpty(path: string): string {
+  return readSource(path) ?? "";
 }
 
 export function findUp(folder: string, name: string): string | undefined {
   return ancestors(folder)
     .map((above) => join(above, name))
     .find((path) => existsSync(path));
-}
-
-/** The folders that hold the programs of a project's Python environments. */
-export function virtualEnvironments(root: string): string[] {
-  const local = ancestors(root).flatMap((folder) => [join(folder, ".venv"), join(folder, "venv")]);
-  const all = [
-    ...local.filter((folder) => existsSync(join(folder, "pyvenv.cfg"))),
-    process.env.VIRTUAL_ENV ?? [],
-  ].flat();
-  return all.map((folder) => join(folder, process.platform === "win32" ? "Scripts" : "bin"));
 }

@@ -1,6 +1,6 @@
 /** Where lspz keeps things outside the project. */
-import { homedir } from "node:os";
-import { join } from "node:path";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 
 type Environment = Record<string, string | undefined>;
 
@@ -29,4 +29,9 @@ export function cacheFolder(): string {
 /** A short name for `text` that is safe in a file name. */
 export function digest(text: string | Uint8Array): string {
   return Bun.hash(text).toString(36);
+}
+
+/** Whether everything lives under this folder, so that a stray manifest in it is nobody's project. */
+export function isSharedFolder(folder: string): boolean {
+  return folder === homedir() || folder === tmpdir() || folder === dirname(folder);
 }

@@ -1,74 +1,112 @@
 /** Tells what changed on disk between two looks, with no watcher that could lag. */
-import { readFileSync, statSync } from "node:fs";
-import type { Change } from "../client/record.ts";
-import { digest } from "./folders.ts";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 
 /** File systems keep time no finer than this, so within it an edit can leave every time as it was. */
 const CLOCK_GRAIN_MS = 2500;
 
-interface Stamp {
-  readonly times: string;
-  readonly modified: number;
-  /** Of the content, while the file is too recent for its times to be trusted. */
-  readonly hash?: string;
-}
-
-export interface StampedChange extends Change {
+export interface Change {
+  readonly path: string;
+  readonly kind: "created" | "changed" | "deleted";
   /** It changed but kept its modification time, which fools the servers' own caches. */
   readonly disguised?: boolean;
 }
 
-function hashOf(path: string): string {
-  try {
-    return digest(readFileSync(path));
-  } catch {
-    return "";
-  }
+/** What `stat` says of a path at one moment. */
+export interface Stamp {
+  readonly stats: Pick<Stats, "mtimeMs" | "ctimeMs" | "size" | "ino">;
+  readonly isFolder: boolean;
+  /** It had only just changed, so a later change may show the same times. */
+  readonly isRecent: boolean;
 }
 
-function stampOf(path: string): Stamp | undefined {
+/** Undefined where there is nothing. */
+export function stampOf(path: string): Stamp | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return undefined;
+    if (!stats || !(stats.isFile() || stats.isDirectory())) return undefined;
     const { mtimeMs, ctimeMs, size, ino } = stats;
-    const isRecent = stats.isFile() && Date.now() - ctimeMs < CLOCK_GRAIN_MS;
-    return {
-      times: `${mtimeMs} ${ctimeMs} ${size} ${ino}`,
-      modified: mtimeMs,
-      hash: isRecent ? hashOf(path) : undefined,
-    };
+    const isRecent = Date.now() - ctimeMs < CLOCK_GRAIN_MS;
+    return { stats: { mtimeMs, ctimeMs, size, ino }, isFolder: stats.isDirectory(), isRecent };
   } catch {
     return undefined;
   }
 }
 
-export class Stamps {
-  #stamps = new Map<string, Stamp>();
+function haveSameTimes({ stats: a }: Stamp, { stats: b }: Stamp): boolean {
+  return a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs && a.size === b.size && a.ino === b.ino;
+}
 
-  /** Starts to follow paths as they are now, without calling them new. */
-  add(paths: Iterable<string>, known: Set<string>): void {
+/** True only if the stamps alone prove it. */
+export function isSurelyUnchanged(before: Stamp | undefined, now: Stamp | undefined): boolean {
+  return before && now ? !before.isRecent && haveSameTimes(before, now) : before === now;
+}
+
+interface Seen {
+  readonly stamp: Stamp | undefined;
+  /** A digest of a folder's names, or of a file that was too recent for its times to be trusted. */
+  readonly content?: string;
+}
+
+function contentOf(path: string, isFolder: boolean): string {
+  try {
+    // Python writes this cache beside whatever it runs, and no checker reads it.
+    const names = (): string[] => readdirSync(path).filter((name) => name !== "__pycache__");
+    return createHash("sha1")
+      .update(isFolder ? names().sort().join("/") : readFileSync(path))
+      .digest("base64");
+  } catch {
+    return "";
+  }
+}
+
+function see(path: string, stamp: Stamp | undefined): Seen {
+  return { stamp, content: stamp && (stamp.isFolder || stamp.isRecent) ? contentOf(path, stamp.isFolder) : undefined };
+}
+
+/** Follows files, the names in folders, and paths where there is nothing yet. */
+export class Stamps {
+  readonly #seen = new Map<string, Seen>();
+  readonly #changedWhileRead = new Set<string>();
+
+  /**
+   * Starts to follow paths as they are now. `readSince` is for paths that another program has read already: one that
+   * changed after that time may have been read in its old state, and so counts as changed at the next look.
+   */
+  follow(paths: Iterable<string>, readSince = Number.POSITIVE_INFINITY): void {
     for (const path of paths) {
-      const stamp = known.has(path) ? undefined : stampOf(path);
-      known.add(path);
-      if (stamp) this.#stamps.set(path, stamp);
+      if (this.#seen.has(path)) continue;
+      const stamp = stampOf(path);
+      this.#seen.set(path, see(path, stamp));
+      if (stamp && !stamp.isFolder && stamp.stats.ctimeMs > readSince) this.#changedWhileRead.add(path);
     }
   }
 
-  /** Looks at `paths` and returns how they differ from the last look. */
-  look(paths: Iterable<string>): StampedChange[] {
-    const before = this.#stamps;
-    this.#stamps = new Map();
-    const changes: StampedChange[] = [];
-    for (const path of paths) {
-      const [old, stamp] = [before.get(path), stampOf(path)];
-      if (!stamp) continue;
-      this.#stamps.set(path, stamp);
-      if (!old) changes.push({ path, kind: "created" });
-      else if (old.times !== stamp.times || (old.hash !== undefined && old.hash !== (stamp.hash ?? hashOf(path)))) {
-        changes.push({ path, kind: "changed", disguised: old.modified === stamp.modified });
+  has(path: string): boolean {
+    return this.#seen.has(path);
+  }
+
+  forget(path: string): void {
+    this.#seen.delete(path);
+  }
+
+  /** How the paths differ from the last look. */
+  look(): Change[] {
+    const changes: Change[] = [];
+    for (const [path, before] of this.#seen) {
+      const stamp = stampOf(path);
+      const isSuspect = this.#changedWhileRead.delete(path);
+      if (!isSuspect && isSurelyUnchanged(before.stamp, stamp)) continue;
+      const now = see(path, stamp);
+      this.#seen.set(path, now);
+      if (!stamp || !before.stamp) {
+        changes.push({ path, kind: stamp ? "created" : "deleted" });
+        continue;
       }
+      const hasNewTimes = !stamp.isFolder && !haveSameTimes(before.stamp, stamp);
+      if (isSuspect || hasNewTimes || before.content !== (now.content ?? contentOf(path, stamp.isFolder)))
+        changes.push({ path, kind: "changed", disguised: before.stamp.stats.mtimeMs === stamp.stats.mtimeMs });
     }
-    for (const path of before.keys()) if (!this.#stamps.has(path)) changes.push({ path, kind: "deleted" });
     return changes;
   }
 }

@@ -1,12 +1,15 @@
 /** Records what a real server says about a project, and leaves the project as it was. */
+
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Log } from "../base/log.ts";
+import { TimedOut } from "../base/time.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
-import type { Client, Launch } from "../client/client.ts";
-import { launches, NoServer, startFirst } from "../client/launch.ts";
-import type { ServerRecord } from "../client/record.ts";
-import { TimedOut } from "../client/waits.ts";
+import type { Client, Tap } from "../client/client.ts";
+import { startFirst } from "../client/client.ts";
+import { launches } from "../client/launch.ts";
+import { MissingProgram } from "../client/programs.ts";
 import { type Fields, isFields, UnknownShape } from "../codecs/shapes.ts";
 import { killAllChildren } from "../io/child.ts";
 import { RpcError } from "../io/rpc.ts";
@@ -14,7 +17,7 @@ import { type Declaration, Navigator } from "../navigation/navigator.ts";
 import { PUBLISH_DIAGNOSTICS } from "../rewrite/push.ts";
 import type { RecordedMessage } from "../rewrite/records.ts";
 import { RESPONSE_KINDS } from "../rewrite/responses.ts";
-import type { ProjectFiles } from "../workspace/plan.ts";
+import type { Subject } from "./subject.ts";
 
 const MAX_OPENED = 300;
 const OUTLINED_FILES = 8;
@@ -23,19 +26,18 @@ const PROBED_SYMBOLS = 6;
 const PUSH_GAP_MS = 2000;
 
 export interface LiveOptions {
-  readonly deadline: number;
+  readonly signal: AbortSignal;
+  readonly log: Log;
   readonly progress: (step: string) => void;
 }
 
 /** Keeps only the last list for each file: counting the early and repeated ones would flatter the savings. */
 export async function recordLive(
-  project: ProjectFiles,
-  { deadline, progress }: LiveOptions,
+  { record, root, sources }: Subject,
+  { signal, log, progress }: LiveOptions,
 ): Promise<RecordedMessage[]> {
-  const { root, toolset, sources } = project;
-  const record = toolset.records[0] as ServerRecord;
   const kept = new Map<string, Fields>();
-  const tap: Launch["tap"] = (message, _body, request) => {
+  const tap: Tap = (message, _body, request) => {
     const { params } = message;
     if (message.method === PUBLISH_DIAGNOSTICS && isFields(params)) {
       if (Array.isArray(params.diagnostics) && params.diagnostics.length === 0) kept.delete(String(params.uri));
@@ -53,13 +55,10 @@ export async function recordLive(
   let client: Client | undefined;
   try {
     progress(`starting ${record.name} in ${root}`);
-    const candidates = launches([record], root, { folder: scratch, isolated: true }).map((launch) => ({
-      ...launch,
-      tap,
-    }));
-    const started = await startFirst(candidates, [record], deadline);
+    const candidates = launches([record], root, [root], { cacheFolder: scratch, isBench: true });
+    const started = await startFirst(candidates, [record], signal, log, tap);
     client = started;
-    await started.waits.before(deadline, async () => {
+    await started.waits.during(signal, async () => {
       await started.initialize();
       progress(`waiting for the diagnostics of ${sources.length} files to settle`);
       await settle(started, sources);
@@ -68,7 +67,7 @@ export async function recordLive(
     });
     return [...kept.values()].map((value) => ({ value, json: Buffer.from(JSON.stringify(value)) }));
   } catch (error) {
-    if (error instanceof NoServer) throw new UserError(error.message);
+    if (error instanceof MissingProgram) throw new UserError(error.message);
     throw new Error(
       error instanceof TimedOut
         ? `${record.name} timed out; raise --timeout`
@@ -104,7 +103,7 @@ async function settle(client: Client, sources: readonly string[]): Promise<void>
   for (const path of files) if (!client.isOpen(path)) client.send(path);
   const expected = new Map<string, number>();
   const settled = (path: string, list: readonly unknown[]): void => void expected.set(path, list.length);
-  await client.driver.collect(files, { wantsHints: true, patienceMs: 5000, settle: settled, exclude() {} });
+  await client.driver.collect(files, { wantsHints: true, patienceMs: 5000, settle: settled, mention() {}, skip() {} });
   await client.until(
     () => files.every((path) => (client.pushes.get(path)?.diagnostics.length ?? 0) >= (expected.get(path) ?? 0)),
     PUSH_GAP_MS,

@@ -1,67 +1,83 @@
 /** Works out which server `bench` was asked for, and which of a folder's files are its project. */
+
 import { readFileSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import { Disk } from "../base/disk.ts";
+import type { Log } from "../base/log.ts";
 import { nearest } from "../base/nearest.ts";
+import { extensionOf } from "../base/paths.ts";
 import { splitCommand } from "../base/split-command.ts";
 import { UserError } from "../base/user-error.ts";
-import type { ServerRecord, UserServers } from "../client/record.ts";
-import { BUILT_IN, recordFor } from "../languages/index.ts";
-import { genericRecord } from "../languages/other/generic.ts";
-import { layOut, type ProjectFiles } from "../workspace/plan.ts";
-import { scan } from "../workspace/survey.ts";
+import type { ServerRecord } from "../client/record.ts";
+import { BUILT_IN_SERVERS, languagesFor } from "../languages/index.ts";
+import type { Language } from "../languages/language.ts";
+import type { UserServer, UserServers } from "../languages/user-servers.ts";
+import { Layouts } from "../workspace/layout.ts";
+import { survey } from "../workspace/survey.ts";
 
 /** Shown to an unknown server only if the folder has nothing else. */
 const RARELY_SOURCE = /^\.(?:md|txt|jsonc?|jsonl|toml|ya?ml|lock|mod|sum|log|cfg|ini|svg|csv)$/;
 
+export interface Subject {
+  readonly record: ServerRecord;
+  readonly root: string;
+  readonly sources: readonly string[];
+}
+
 export function serverNames(users: UserServers): string[] {
-  return [...new Set([...BUILT_IN.map((record) => record.name), ...Object.keys(users)])];
+  return [...new Set([...BUILT_IN_SERVERS.map((record) => record.name), ...Object.keys(users)])];
 }
 
 /** `server` is a known name, or a command line. */
-export function findSubject(server: string, folder: string, users: UserServers): ProjectFiles {
-  const record = recordOf(server, folder, users);
-  const { language } = record;
-  const { projects, strays } = layOut(folder, [{ language, records: [record] }]);
-  const largest = projects.toSorted((a, b) => b.sources.length - a.sources.length)[0];
+export async function findSubject(server: string, folder: string, given: UserServers, log: Log): Promise<Subject> {
+  const [name, user] = entryFor(server, folder, given);
+  const users = { [name]: { ...user, disabled: false, role: "server" as const } };
+  const language = languagesFor(users).find(({ servers }) =>
+    servers.some((record) => record.name === name),
+  ) as Language;
+  const { plan } = await new Layouts(folder, [{ ...language, isLinter: false }], users, log).current();
+  const subjects = [...plan.projects].map(([project, { sources }]): Subject => {
+    const record = project.server.records[0] as ServerRecord;
+    return { record, root: project.root, sources: sources.filter((path) => extensionOf(path) in record.extensions) };
+  });
+  const [largest] = subjects
+    .filter(({ sources }) => sources.length > 0)
+    .sort((a, b) => b.sources.length - a.sources.length);
   if (largest) return largest;
-  const extensions = Object.keys(language.extensions).join(", ") || "source";
-  const missing = strays.size > 0 ? language.markers.join(" or ") : `${extensions} files`;
+  const hasSources = [...plan.files.keys()].some((path) => language.extensions.includes(extensionOf(path)));
+  const missing = hasSources
+    ? language.markers.join(" or ")
+    : `${Object.keys(language.servers[0]?.extensions ?? {}).join(", ") || "source"} files`;
   throw new UserError(
-    `found no ${missing} for ${record.name} in or under ${folder}; give the folder of a project that it serves`,
+    `found no ${missing} for ${name} in or under ${folder}; give the folder of a project that it serves`,
   );
 }
 
-function recordOf(server: string, folder: string, users: UserServers): ServerRecord {
-  if (serverNames(users).includes(server)) return recordFor(server, users[server] ?? {});
+/** The server as it would stand in the user's config. */
+function entryFor(server: string, folder: string, users: UserServers): [name: string, user: UserServer] {
+  if (serverNames(users).includes(server)) return [server, users[server] ?? {}];
   const [given = "", ...args] = Bun.which(server) ? [server] : splitCommand(server);
   // The server runs in the project's folder, and these were typed in the current one.
   const anchored = (word: string): string => (Bun.file(word).size > 0 && /[\\/.]/.test(word) ? resolve(word) : word);
-  const known = BUILT_IN.find((record) => record.command[0] === basename(given));
+  const known = BUILT_IN_SERVERS.find((record) => record.command[0] === basename(given));
   if (known)
-    return recordFor(known.name, {
-      ...users[known.name],
-      command: [anchored(given), ...(args.length > 0 ? args : known.command.slice(1))],
-    });
+    return [
+      known.name,
+      { ...users[known.name], command: [anchored(given), ...(args.length > 0 ? args : known.command.slice(1))] },
+    ];
   const meant = nearest(given, serverNames(users))[0];
   const install = meant
     ? `did you mean ${meant}?`
     : `install it, give its full path, or use one of ${serverNames(users).join(", ")}`;
   if (!Bun.which(given)) throw new UserError(`the server ${given} was not found; ${install}`);
-  const record = genericRecord(basename(given), { command: [given, ...args].map(anchored) });
-  const ids = Object.assign({}, ...BUILT_IN.map(({ language }) => language.extensions));
-  const extensions = Object.fromEntries(
-    textExtensions(folder).map((extension) => [extension, ids[extension] ?? extension.slice(1)]),
-  );
-  return {
-    ...record,
-    install: "check that the command starts a language server on stdio",
-    language: { ...record.language, extensions },
-  };
+  return [basename(given), { command: [given, ...args].map(anchored), extensions: textExtensions(folder) }];
 }
 
 function textExtensions(folder: string): string[] {
-  const files = scan(folder, (name) => extname(name) !== "").filter((file) => !file.ignored);
-  const examples = new Map(files.map(({ path }) => [extname(path).toLowerCase(), path]));
+  const files = [...survey(new Disk(), folder).files].filter(
+    ([path, standing]) => standing === "own" && extensionOf(path) !== "",
+  );
+  const examples = new Map(files.map(([path]) => [extensionOf(path), path]));
   const all = [...examples]
     .filter(([, path]) => !readFileSync(path).subarray(0, 4096).includes(0))
     .map(([extension]) => extension);

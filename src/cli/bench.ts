@@ -2,15 +2,16 @@ import { existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isatty } from "node:tty";
 import { canonical, shown } from "../base/paths.ts";
+import { withDeadline } from "../base/time.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import { recordLive } from "../bench/live.ts";
 import { loadRecording } from "../bench/recording.ts";
 import { writeReport } from "../bench/report.ts";
 import { findSubject, serverNames } from "../bench/subject.ts";
-import type { UserServers } from "../client/record.ts";
 import { assign, type Settings } from "../config/settings.ts";
 import { writeStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
+import type { UserServers } from "../languages/user-servers.ts";
 import type { RecordedMessage } from "../rewrite/records.ts";
 import { type Command, type Flags, settingFlags } from "./command.ts";
 import { loadConfig, sessionOptions } from "./config.ts";
@@ -90,17 +91,17 @@ async function runServer(server: string, folder: string, flags: Flags, servers: 
   const file = typeof flags.record === "string" ? flags.record : undefined;
   if (file !== undefined && !existsSync(dirname(file)))
     throw new UserError(`cannot write ${file}: its folder does not exist; create it`);
-  const project = findSubject(server, canonical(resolve(folder)), servers);
+  const project = await findSubject(server, canonical(resolve(folder)), servers, log);
   const deadline = Date.now() + (own.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   const progress = (step: string): void => (isatty(2) ? writeStderr(`${step}…\n`) : log.debug(step));
-  const recording = await recordLive(project, { deadline, progress });
+  const recording = await withDeadline(deadline, (signal) => recordLive(project, { signal, log, progress }));
   try {
     if (file !== undefined) writeFileSync(file, recording.map(({ json }) => `${json}\n`).join(""));
   } catch (error) {
     throw new UserError(`cannot write ${file}: ${reasonOf(error)}`);
   }
   return {
-    title: `${project.toolset.records[0]?.name} on ${shown(process.cwd(), project.root)}`,
+    title: `${project.record.name} on ${shown(process.cwd(), project.root)}`,
     recordings: [recording],
   };
 }

@@ -4,7 +4,7 @@ import { suggest } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import { SETTINGS, type SettingName } from "../config/settings.ts";
 
-export type Flags = Readonly<Record<string, string | boolean | undefined>>;
+export type Flags = Readonly<Record<string, string | boolean | readonly string[] | undefined>>;
 
 export interface Flag {
   /** What its value is called. Absent for a switch. */
@@ -54,6 +54,7 @@ export async function parseInvocation(
   args: readonly string[],
   literal: readonly string[] = [],
 ): Promise<Invocation> {
+  const excluded: string[] = [];
   for (let i = 0; i < args.length; i++) {
     const [, dashes, name = "", value] = /^(--?)([^=]+)(?:=(.*))?$/s.exec(args[i] as string) ?? [];
     if (dashes === undefined) continue;
@@ -67,12 +68,16 @@ export async function parseInvocation(
     if (flag.hint !== undefined && value === undefined && (args[++i] ?? "--").startsWith("--")) {
       throw new UserError(`--${name} needs a value: --${name} <${flag.hint}>`);
     }
+    if (name === "exclude") excluded.push(value ?? (args[i] as string));
   }
   // Loading citty takes a fifth of the start-up of a proxy that has no options to parse.
   const parsed: Record<string, unknown> =
     args.length > 0 ? (await import("citty")).parseArgs([...args], argsDefOf(command)) : { _: [] };
   // citty files `--no-x` under `x`.
-  const given = (name: string): unknown => (name.startsWith("no-") && parsed[name.slice(3)] === false) || parsed[name];
+  const given = (name: string): unknown =>
+    (name === "exclude" && excluded.length > 0 && excluded) ||
+    (name.startsWith("no-") && parsed[name.slice(3)] === false) ||
+    parsed[name];
   const flags = Object.fromEntries(Object.keys(command.flags).map((name) => [name, given(name)])) as Flags;
   const operands = [...(parsed._ as string[]), ...literal];
   const [least, most] = command.operands;

@@ -1,18 +1,22 @@
 /** Settles the settings: flag, then variable, then the project's file, then the user's. */
-import { dirname, join, resolve } from "node:path";
+
+import { dirname, join, parse, resolve } from "node:path";
 import { userConfigFiles } from "../base/folders.ts";
 import { editDistance } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
-import type { UserServers } from "../client/record.ts";
 import type { ConfigFile } from "../config/file.ts";
 import { assign, SECTION_KEYS, type Section, type Settings } from "../config/settings.ts";
+import type { UserServers } from "../languages/user-servers.ts";
 import type { SessionOptions } from "../rewrite/session.ts";
+import type { Exclusion } from "../workspace/survey.ts";
 import type { Flags } from "./command.ts";
 import { log, setLogLevel } from "./log.ts";
 
 export interface Config {
   readonly settings: Settings;
   readonly servers: UserServers;
+  /** The exclusions of every source, which add up. */
+  readonly exclude: readonly Exclusion[];
   /** The files that were read, the one that wins first. */
   readonly files: readonly string[];
 }
@@ -38,10 +42,16 @@ export async function loadConfig(section: Section, flags: Flags, folder = proces
     );
   }
   const servers: UserServers = Object.assign({}, ...files.toReversed().map((file) => file.servers));
-  return { settings, servers, files: files.map((file) => file.path) };
+  // The user's own file is in no project, so its patterns hold at any depth of any.
+  const fromFiles = files.map(({ path, check: { exclude } }) =>
+    exclude && userConfigFiles(process.env).includes(path) ? { ...exclude, folder: parse(folder).root } : exclude,
+  );
+  const isOwn = !files.some((file) => file.check.exclude === settings.exclude);
+  const exclude = [...fromFiles, isOwn ? settings.exclude : undefined].filter((one) => one !== undefined);
+  return { settings, servers, exclude, files: files.map((file) => file.path) };
 }
 
-async function readFiles(given: string | boolean | undefined, folder: string): Promise<ConfigFile[]> {
+async function readFiles(given: Flags[string], folder: string): Promise<ConfigFile[]> {
   const project = typeof given === "string" ? resolve(given) : nearestProjectFile(folder);
   const user = userConfigFiles(process.env).find(exists);
   if (!project && !user) return [];

@@ -1,10 +1,13 @@
 import { version } from "../../package.json";
 import { userConfigFiles } from "../base/folders.ts";
 import { shown } from "../base/paths.ts";
+import { plural } from "../base/words.ts";
 import { daemonsOf, describeDaemons } from "../daemon/control.ts";
+import { escapeControls } from "../formats/notation.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { type Diagnosis, diagnose } from "../operations/doctor.ts";
-import { plural } from "../report/select.ts";
+import type { ProjectHealth } from "../operations/doctor.ts";
+import { examine } from "../operations/doctor.ts";
+import { Pool } from "../workspace/pool.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { loadConfig } from "./config.ts";
 import { EXIT } from "./exit.ts";
@@ -14,16 +17,22 @@ const TIMEOUT_SECONDS = 60;
 
 export const command: Command = {
   usage: "lspz doctor [options]",
-  summary: "Show each language's server and whether it answers, the config in force and the daemon",
+  summary: "Show each project, its checker and whether that answers, the config in force and the daemon",
   examples: ["lspz doctor", "lspz doctor --json"],
-  flags: { json: { description: "Print the report as JSON" }, ...settingFlags("root", "timeout") },
+  flags: { json: { description: "Print the report as JSON" }, ...settingFlags("root", "exclude", "timeout") },
   operands: [0, 0],
   async run({ flags }) {
     const proxy = await loadConfig("proxy", { config: flags.config, "log-level": "error" });
     const { "log-level": _level, ...proxySettings } = proxy.settings;
     const { context, config } = await openContext(flags, { defaultTimeout: TIMEOUT_SECONDS });
     const { workspace, folder, options } = context;
-    const languages = await diagnose(workspace, config.servers, Date.now() + options.timeoutSeconds * 1000);
+    context.requireProject();
+    // Checkers of its own show whether they start, which warm ones in the daemon would not.
+    const pool = new Pool(workspace, config.servers, options.log);
+    const languages = await examine({ exclude: options.exclude }, { ...context.caller(), pool }).finally(() =>
+      pool.stop(),
+    );
+    options.progress?.("");
     const daemons = await daemonsOf(workspace);
     const inForce = { files: config.files, proxy: proxySettings, check: config.settings, servers: config.servers };
     const lines = [
@@ -38,20 +47,30 @@ export const command: Command = {
       ...describeDaemons(daemons, workspace),
     ];
     await writeStdout(
-      `${flags.json ? JSON.stringify({ version, workspace, languages, config: inForce, daemons }, undefined, 2) : lines.join("\n")}\n`,
+      `${flags.json ? JSON.stringify({ version, workspace, languages, config: inForce, daemons }, undefined, 2) : escapeControls(lines.join("\n"))}\n`,
     );
     return languages.every((one) => one.ok) ? EXIT.ok : EXIT.incomplete;
   },
 };
 
-function describe(
-  { language, root, files, server, command: found, version: own, ok, problem }: Diagnosis,
-  folder: string,
-): string[] {
+function describe(project: ProjectHealth, folder: string): string[] {
+  const { language, root, files, side, server, version: own, config, environment, navigation, leftOut } = project;
+  const state = leftOut
+    ? `left out (${leftOut})`
+    : `${server}${own ? ` ${own}` : ""} ${project.ok ? "starts and answers" : "does not work"}`;
+  const details = {
+    config: config && shown(folder, config),
+    environment: environment && shown(folder, environment),
+    checker: project.command?.join(" "),
+    "agrees with": project.agreesWith,
+    "symbol and edits":
+      navigation &&
+      (navigation.command?.join(" ") ?? `${navigation.server} was not found; to get it: ${navigation.install}`),
+    problem: project.problem,
+  };
   return [
-    `${language} in ${shown(folder, root)}, ${plural(files, "file")}: ${server}${own ? ` ${own}` : ""} ${ok ? "starts and answers" : "does not work"}`,
-    ...(found ? [`  ${found.join(" ")}`] : []),
-    ...(problem ? [`  ${problem}`] : []),
+    `${language} in ${shown(folder, root)}${side ? ", a side project" : ""}, ${plural(files, "file")}: ${state}`,
+    ...Object.entries(details).flatMap(([name, value]) => (value ? [`  ${name}: ${value}`] : [])),
   ];
 }
 

@@ -42,7 +42,7 @@ async function overview(): Promise<string> {
 /** Where the command's name stands: first, or after options such as `--config file`. */
 function commandIndex(args: readonly string[]): number {
   const takesValue = (arg = ""): boolean =>
-    /^--(?:config|log-level|root|format|backend|compress|min-severity|max|timeout)$/.test(arg);
+    /^--(?:config|log-level|root|format|backend|compress|min-severity|max|timeout|exclude|memory)$/.test(arg);
   return args.findIndex((arg, index) => Object.hasOwn(COMMANDS, arg) && !takesValue(args[index - 1]));
 }
 

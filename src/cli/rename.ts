@@ -1,6 +1,7 @@
 import { writeStdout } from "../io/stdout.ts";
+import { renameAnswer } from "../report/edits.ts";
 import type { Command } from "./command.ts";
-import { EXIT } from "./exit.ts";
+import { exitFor } from "./exit.ts";
 import { WORKSPACE_FLAGS, withContext } from "./workspace-options.ts";
 
 export const command: Command = {
@@ -11,8 +12,13 @@ export const command: Command = {
   operands: [2, 2],
   run: ({ flags, operands: [target = "", newName = ""] }) =>
     withContext(flags, {}, async (context) => {
-      const { text, errors, incomplete } = await context.rename(target, newName, flags["dry-run"] === true);
-      await writeStdout(`${text}\n`);
-      return incomplete ? EXIT.incomplete : errors > 0 ? EXIT.errors : EXIT.ok;
+      const { folder } = context;
+      const result = await context.run("rename", { target, newName, folder, dryRun: flags["dry-run"] === true });
+      const answer = renameAnswer(result, newName, {
+        folder,
+        budget: { characters: 100_000, remedy: "run lspz check" },
+      });
+      await writeStdout(`${answer.text}\n`);
+      return exitFor(answer);
     }),
 };

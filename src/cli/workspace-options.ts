@@ -2,11 +2,12 @@ import { Context } from "../daemon/context.ts";
 import { type Flag, type Flags, settingFlags } from "./command.ts";
 import { type Config, loadConfig } from "./config.ts";
 import { log } from "./log.ts";
+import { terminalProgress } from "./progress.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
 /** The flags of every command that runs servers on a workspace. They read `[check]`. */
-export const WORKSPACE_FLAGS: Record<string, Flag> = settingFlags("root", "timeout", "no-daemon");
+export const WORKSPACE_FLAGS: Record<string, Flag> = settingFlags("root", "exclude", "timeout", "no-daemon", "memory");
 
 export interface Opening {
   readonly paths?: readonly string[];
@@ -26,7 +27,10 @@ export async function openContext(flags: Flags, opening: Opening = {}): Promise<
     timeoutSeconds: settings.timeout ?? defaultTimeout,
     minSeverity: settings["min-severity"] ?? "warning",
     max: settings.max,
+    memory: settings.memory,
+    exclude: config.exclude,
     log,
+    progress: settings["log-level"] === undefined || settings["log-level"] === "info" ? terminalProgress() : undefined,
   };
   return { context: new Context(options, paths), config };
 }

@@ -1,22 +1,25 @@
 /** An LSP client for one running server. */
+
 import type * as lsp from "vscode-languageserver-protocol";
+import type { Log } from "../base/log.ts";
 import { uriOf } from "../base/paths.ts";
+import type { Change } from "../base/stamps.ts";
+import { Stamps } from "../base/stamps.ts";
 import { settlesWithin } from "../base/time.ts";
 import { Child } from "../io/child.ts";
 import { Rpc, RpcError, type RpcHandlers, type RpcMessage } from "../io/rpc.ts";
+import type { Environment, Finished } from "./commands.ts";
+import { Commands } from "./commands.ts";
 import { Documents } from "./documents.ts";
 import { answerRequest, initializeParams } from "./handshake.ts";
-import type { Change, Driver, Pushed, Server, ServerRecord, Setup } from "./record.ts";
+import type { Launch } from "./launch.ts";
+import { noServer } from "./launch.ts";
+import type { Driver, Pushed, Server, ServerRecord, Setup } from "./record.ts";
 import { Waits } from "./waits.ts";
+import { Watchers } from "./watchers.ts";
 
-export interface Launch {
-  readonly record: ServerRecord;
-  readonly command: readonly string[];
-  readonly root: string;
-  readonly setup: Setup;
-  /** Receives all that the server sends. With it, the server is left to push as it would for an agent. */
-  readonly tap?: RpcHandlers["message"];
-}
+/** Receives all that the server sends. With one, the server is left to push as it would for an agent. */
+export type Tap = RpcHandlers["message"];
 
 const FILE_EVENTS = { created: 1, changed: 2, deleted: 3 };
 /** ContentModified and ServerCancelled: the server asks for the request again. */
@@ -27,36 +30,57 @@ const SHUTDOWN_MS = 300;
 export class Client implements Server {
   readonly launch: Launch;
   readonly root: string;
-  readonly env: Server["env"];
+  readonly workspace: string;
+  readonly folders: readonly string[];
+  readonly command: readonly string[];
+  readonly setup: Setup;
   readonly documents: Documents;
   readonly driver: Driver;
+  readonly commands: Commands;
   readonly waits = new Waits();
   readonly progress = new Map<string, { title: string; message?: string }>();
-  /** Paths that the driver asked to have watched. */
-  readonly dependencies = new Set<string>();
+  /** What the driver asked to have followed. */
+  readonly dependencies = new Stamps();
+  /** Whether whoever owns this client tells it of changes to a path anyway. */
+  isFollowed = (_path: string): boolean => false;
   capabilities: lsp.ServerCapabilities = {};
   serverInfo: lsp.InitializeResult["serverInfo"];
   readonly #child: Child;
   readonly #rpc: Rpc;
+  readonly #tap: Tap;
+  readonly #watchers = new Watchers();
   readonly #listeners: Parameters<Server["listen"]>[0][] = [];
   #initialized: Promise<void> | undefined;
 
   /** Throws `StartFailure`. */
-  constructor(launch: Launch) {
-    const { record, command, root, setup } = launch;
+  constructor(launch: Launch, log: Log, tap?: Tap) {
+    const { record, command, root } = launch;
     this.launch = launch;
     this.root = root;
-    this.env = { ...process.env, ...setup.env };
-    this.#child = new Child(command, { cwd: root, env: this.env });
+    this.workspace = launch.workspace;
+    this.folders = launch.folders;
+    this.command = command;
+    this.setup = launch.setupOf(root);
+    this.commands = new Commands(log);
+    this.#tap = tap;
+    log.debug(`starting ${command.join(" ")} for ${launch.folders.join(", ")}`);
+    this.dependOn([command[0] as string]);
+    this.#child = new Child(command, {
+      cwd: root,
+      env: { ...process.env, PWD: root, ...this.setup.env },
+      onStderr: (bytes) => log.debug(`${record.name}: ${Buffer.from(bytes).toString().trimEnd()}`),
+    });
     this.#rpc = new Rpc(this.#child.stdin, {
-      request: (method, params) => answerRequest(method, params, root, setup.settings),
+      request: (method, params) => answerRequest(method, params, launch),
       message: (message, body, request) => {
-        launch.tap?.(message, body, request);
+        tap?.(message, body, request);
+        const { type, message: text } = (message.params ?? {}) as Partial<lsp.LogMessageParams>;
+        if (message.method === "window/logMessage" && (type === 1 || type === 2)) log.debug(`${record.name}: ${text}`);
         this.#observe(message);
       },
       garbled: (reason) => this.#fail(`sent what lspz cannot read: ${reason}`),
     });
-    this.documents = new Documents(this.#rpc, record.language);
+    this.documents = new Documents(this.#rpc, record);
     this.driver = record.drive(this);
     void this.#read();
   }
@@ -89,7 +113,14 @@ export class Client implements Server {
 
   #observe({ method, params }: RpcMessage): void {
     const fields = (params ?? {}) as Record<string, unknown>;
-    if (method === "textDocument/publishDiagnostics") this.documents.record(params as lsp.PublishDiagnosticsParams);
+    if (method === "textDocument/publishDiagnostics") {
+      // Go's servers write an empty list as null. Anything else that is not a list may be hiding errors.
+      const diagnostics = fields.diagnostics === null ? [] : fields.diagnostics;
+      if (!Array.isArray(diagnostics) || typeof fields.uri !== "string")
+        this.#fail("sent what lspz cannot read: diagnostics that are not a list for a file");
+      else this.documents.record({ ...fields, uri: fields.uri, diagnostics });
+    }
+    if (method === "client/registerCapability") this.#watchers.register(params as lsp.RegistrationParams);
     if (method === "client/registerCapability" && JSON.stringify(fields).includes('"textDocument/diagnostic"')) {
       this.capabilities.diagnosticProvider ??= { interFileDependencies: true, workspaceDiagnostics: false };
     }
@@ -105,9 +136,8 @@ export class Client implements Server {
 
   /** May be called again after a timeout, and then goes on waiting. */
   initialize(): Promise<void> {
-    const { root, setup, tap } = this.launch;
     this.#initialized ??= this.#rpc
-      .request<lsp.InitializeResult>("initialize", initializeParams(root, setup, !tap))
+      .request<lsp.InitializeResult>("initialize", initializeParams(this.launch, this.setup, !this.#tap))
       .then((result) => {
         this.capabilities = { ...result?.capabilities, ...this.capabilities };
         this.serverInfo = result?.serverInfo;
@@ -126,6 +156,8 @@ export class Client implements Server {
         return await this.waits.guard(this.#rpc.request<Result>(method, params));
       } catch (error) {
         if (!(error instanceof RpcError && TRY_AGAIN.includes(error.code))) throw error;
+        if ((error.data as lsp.DiagnosticServerCancellationData | undefined)?.retriggerRequest === false)
+          throw new Error(`cancelled ${method} and asked not to be sent it again: ${error.message}`);
         await this.waits.guard(Bun.sleep(RETRY_MS));
       }
     }
@@ -141,6 +173,10 @@ export class Client implements Server {
 
   send(path: string): void {
     this.documents.send(path);
+  }
+
+  isSource(path: string): boolean {
+    return this.documents.isSource(path);
   }
 
   isOpen(path: string): boolean {
@@ -165,9 +201,13 @@ export class Client implements Server {
     if (events.length > 0) this.notify("workspace/didChangeWatchedFiles", { changes: events });
   }
 
-  async pull(path: string): Promise<lsp.Diagnostic[]> {
+  watches(path: string): boolean {
+    return this.#watchers.match(path);
+  }
+
+  async pull(path: string, uri = uriOf(path)): Promise<lsp.Diagnostic[]> {
     const report = await this.request<{ items?: lsp.Diagnostic[] } | null>("textDocument/diagnostic", {
-      textDocument: { uri: uriOf(path) },
+      textDocument: { uri },
     });
     if (!Array.isArray(report?.items)) throw new Error("answered a request for diagnostics with no list");
     return report.items;
@@ -177,27 +217,48 @@ export class Client implements Server {
     return this.waits.until(condition, idleMs);
   }
 
-  async run(command: readonly string[]): Promise<string> {
-    const child = new Child(command, { cwd: this.root, env: this.env });
-    child.stdin.close();
-    try {
-      const [output, status] = await this.waits.guard(Promise.all([child.output(), child.exited]));
-      if (status !== 0) throw new Error(`needs ${command.slice(0, 2).join(" ")}, which ${child.describeExit()}`);
-      return output;
-    } finally {
-      child.signal("SIGKILL");
-    }
+  run(command: readonly string[], cwd = this.root, env: Environment = {}): Promise<Finished> {
+    return this.waits.guard(this.commands.run(command, cwd, { ...this.setup.env, ...env }));
   }
 
-  dependOn(paths: readonly string[]): void {
-    for (const path of paths) this.dependencies.add(path);
+  dependOn(paths: Iterable<string>): void {
+    this.dependencies.follow([...paths].filter((path) => !this.isFollowed(path)));
   }
 
   /** Nothing of a server's is worth waiting long for, so it is asked once and then killed. */
   async stop(): Promise<void> {
+    await this.commands.stop();
     await settlesWithin(this.#rpc.request("shutdown"), SHUTDOWN_MS);
     this.notify("exit");
     if (!(await settlesWithin(this.#child.exited, SHUTDOWN_MS))) this.#child.signal("SIGKILL");
     await this.#child.exited;
   }
+}
+
+/**
+ * Starts the first of `candidates` that answers `initialize`, passing over shims that only exit. If the wait is
+ * interrupted, the one that is starting is returned as it is, so that a later call can go on waiting.
+ */
+export async function startFirst(
+  candidates: readonly Launch[],
+  records: readonly ServerRecord[],
+  signal: AbortSignal,
+  log: Log,
+  tap?: Tap,
+): Promise<Client> {
+  const failures: string[] = [];
+  for (const launch of candidates) {
+    let client: Client | undefined;
+    try {
+      const started = new Client(launch, log, tap);
+      client = started;
+      await started.waits.during(signal, () => started.initialize());
+      return started;
+    } catch (error) {
+      if (client && signal.aborted) return client;
+      await client?.stop();
+      failures.push(`${client ? `${launch.command[0]} failed to start: ` : ""}${(error as Error).message}`);
+    }
+  }
+  throw noServer(records, failures);
 }

@@ -1,39 +1,28 @@
-import { readFileSync } from "node:fs";
-import { extname } from "node:path";
 import type { PublishDiagnosticsParams } from "vscode-languageserver-protocol";
-import { canonical, pathOf, uriOf } from "../base/paths.ts";
-import { decodeText } from "../base/text-file.ts";
+import { readSource } from "../base/files.ts";
+import { canonical, extensionOf, pathOf, uriOf } from "../base/paths.ts";
 import type { Rpc } from "../io/rpc.ts";
-import type { Language, Pushed } from "./record.ts";
-
-/** Undefined if the file cannot be read. */
-export function readSource(path: string): string | undefined {
-  try {
-    return decodeText(readFileSync(path)).text;
-  } catch {
-    return undefined;
-  }
-}
+import type { Pushed, ServerRecord } from "./record.ts";
 
 /** The documents that a server has open, and the lists that it has pushed about any. */
 export class Documents {
   readonly pushes = new Map<string, Pushed>();
   readonly #open = new Map<string, { version: number; text: string }>();
   readonly #rpc: Rpc;
-  readonly #language: Language;
+  readonly #record: ServerRecord;
   /** One count for all documents, so that a version is never used twice, even after a close. */
   #lastVersion = 0;
 
-  constructor(rpc: Rpc, language: Language) {
+  constructor(rpc: Rpc, record: ServerRecord) {
     this.#rpc = rpc;
-    this.#language = language;
+    this.#record = record;
   }
 
   isSource(path: string): boolean {
-    return extname(path).toLowerCase() in this.#language.extensions;
+    return extensionOf(path) in this.#record.extensions;
   }
 
-  /** What the server was last sent, if the document is open. */
+  /** The text that the server last got, if the document is open. */
   textOf(path: string): string | undefined {
     return this.#open.get(path)?.text;
   }
@@ -45,11 +34,12 @@ export class Documents {
       return;
     }
     const textDocument = { uri: uriOf(path), version: ++this.#lastVersion };
+    const sent = this.#record.disguise?.(text) ?? text;
     if (this.#open.has(path)) {
-      this.#rpc.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
+      this.#rpc.notify("textDocument/didChange", { textDocument, contentChanges: [{ text: sent }] });
     } else {
-      const languageId = this.#language.extensions[extname(path).toLowerCase()] ?? "plaintext";
-      this.#rpc.notify("textDocument/didOpen", { textDocument: { ...textDocument, languageId, text } });
+      const languageId = this.#record.extensions[extensionOf(path)] ?? "plaintext";
+      this.#rpc.notify("textDocument/didOpen", { textDocument: { ...textDocument, languageId, text: sent } });
     }
     this.#open.set(path, { version: textDocument.version, text });
     const pushed = this.pushes.get(path);
@@ -67,7 +57,7 @@ export class Documents {
     const isOld = typeof version === "number" && current !== undefined && version < current && version > 0;
     if (isOld && this.pushes.get(path)?.fresh) return;
     this.pushes.set(path, {
-      diagnostics: Array.isArray(diagnostics) ? diagnostics : [],
+      diagnostics,
       version: version ?? undefined,
       fresh: !isOld,
     });

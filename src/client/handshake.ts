@@ -1,20 +1,22 @@
 /** What lspz tells a server about itself, and how it answers the server's requests. */
-import { basename } from "node:path";
+
+import { basename, resolve } from "node:path";
 import type { ClientCapabilities, ConfigurationParams, InitializeParams } from "vscode-languageserver-protocol";
-import { uriOf } from "../base/paths.ts";
+import { pathOf, uriOf } from "../base/paths.ts";
 import { RpcError } from "../io/rpc.ts";
 import { METHOD_NOT_FOUND } from "../wire/ids.ts";
+import type { Launch } from "./launch.ts";
 import type { Settings, Setup } from "./record.ts";
 
 const ACKNOWLEDGED =
   /^(?:client\/(?:un)?registerCapability|window\/(?:workDoneProgress\/create|showMessageRequest)|workspace\/\w+\/refresh)$/;
 
-function folders(root: string): { uri: string; name: string }[] {
-  return [{ uri: uriOf(root), name: basename(root) }];
+function workspaceFolders({ folders }: Launch): { uri: string; name: string }[] {
+  return folders.map((folder) => ({ uri: uriOf(folder), name: basename(folder) }));
 }
 
 /** Some servers stop pushing once pull is declared, which saves them the work unless the pushes are what is wanted. */
-export function initializeParams(root: string, setup: Setup, declaresPull: boolean): InitializeParams {
+export function initializeParams(launch: Launch, setup: Setup, declaresPull: boolean): InitializeParams {
   const details = {
     relatedInformation: true,
     tagSupport: { valueSet: [1, 2] as (1 | 2)[] },
@@ -26,7 +28,7 @@ export function initializeParams(root: string, setup: Setup, declaresPull: boole
     workspace: {
       configuration: true,
       workspaceFolders: true,
-      didChangeWatchedFiles: { dynamicRegistration: true },
+      didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
       workspaceEdit: { documentChanges: true },
     },
     textDocument: {
@@ -47,8 +49,8 @@ export function initializeParams(root: string, setup: Setup, declaresPull: boole
   return {
     processId: process.pid,
     clientInfo: { name: "lspz" },
-    rootUri: uriOf(root),
-    workspaceFolders: folders(root),
+    rootUri: uriOf(launch.root),
+    workspaceFolders: workspaceFolders(launch),
     initializationOptions: setup.initializationOptions,
     capabilities,
   };
@@ -59,14 +61,16 @@ function oneTo<Kind extends number>(last: number): Kind[] {
 }
 
 /** Servers hang or stay silent until these are answered. */
-export function answerRequest(method: string, params: unknown, root: string, settings: Settings = {}): unknown {
+export function answerRequest(method: string, params: unknown, launch: Launch): unknown {
   if (method === "workspace/configuration") {
-    return (params as ConfigurationParams).items.map(({ section }) => {
+    return (params as ConfigurationParams).items.map(({ section, scopeUri }) => {
+      const scope = scopeUri ? resolve(pathOf(scopeUri)) : launch.root;
+      const { settings = {} } = launch.setupOf(launch.folders.includes(scope) ? scope : launch.root);
       const keys = section ? section.split(".") : [];
       return keys.reduce<unknown>((value, key) => (value as Settings | undefined)?.[key], settings) ?? null;
     });
   }
-  if (method === "workspace/workspaceFolders") return folders(root);
+  if (method === "workspace/workspaceFolders") return workspaceFolders(launch);
   if (method === "workspace/applyEdit") return { applied: false };
   if (ACKNOWLEDGED.test(method)) return null;
   throw new RpcError(METHOD_NOT_FOUND, `lspz does not handle ${method}`);

@@ -1,77 +1,53 @@
-/** Finds a server that really runs. Nothing is ever downloaded. */
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-import { ancestors, virtualEnvironments } from "../base/files.ts";
+/** Finds a language server that really runs. */
+import { join } from "node:path";
 import { cacheFolder, digest } from "../base/folders.ts";
 import { canonical } from "../base/paths.ts";
-import { Client, type Launch } from "./client.ts";
-import type { Cache, ServerRecord } from "./record.ts";
-import { TimedOut } from "./waits.ts";
+import { MissingProgram, type Place, programFolders } from "./programs.ts";
+import type { ServerRecord, ServerUse, Setup } from "./record.ts";
 
-/** No server could be started. The message is whole: it names the servers, the cause and the remedy. */
-export class NoServer extends Error {}
-
-/** The project's own tools first, then PATH, then where installers put programs that PATH often lacks. */
-function searchFolders(root: string): string[] {
-  const { PATH = "", GOBIN, GOPATH = join(homedir(), "go") } = process.env;
-  const local = ancestors(root).map((folder) => join(folder, "node_modules", ".bin"));
-  return [...local, ...virtualEnvironments(root), ...PATH.split(delimiter), GOBIN ?? join(GOPATH, "bin")].filter(
-    Boolean,
-  );
+export interface Launch extends Place {
+  readonly record: ServerRecord;
+  readonly command: readonly string[];
+  /** The roots of the projects that it is to serve, the first of which is `root`. */
+  readonly folders: readonly string[];
+  setupOf(folder: string): Setup;
 }
 
-/** Every way to start one of the servers, best first. */
+export function projectCache(root: string): string {
+  return join(cacheFolder(), "projects", digest(root));
+}
+
+/** Every way to start one of the servers for these folders, best first. */
 export function launches(
   records: readonly ServerRecord[],
-  root: string,
-  cache: Cache = { folder: join(cacheFolder(), "projects", digest(root)) },
+  workspace: string,
+  folders: readonly string[],
+  use?: ServerUse,
 ): Launch[] {
+  const place = { workspace, root: folders[0] as string };
   const found = new Map<string, Launch>();
-  for (const folder of searchFolders(root)) {
+  for (const folder of [...programFolders(place), ...records.flatMap((record) => record.installFolder?.() ?? [])]) {
     for (const record of records) {
       const [name = "", ...args] = record.command;
-      const program = Bun.which(name, { PATH: folder, cwd: root });
-      if (!program || record.accepts?.(program, root) === false || found.has(record.name + canonical(program)))
+      const program = Bun.which(name, { PATH: folder, cwd: place.root });
+      if (!program || found.has(record.name + canonical(program)) || record.accepts?.(program, place) === false)
         continue;
-      const setup = record.setup?.(root, cache) ?? {};
-      found.set(record.name + canonical(program), { record, command: [program, ...args], root, setup });
+      const setupOf = (root: string): Setup =>
+        record.setup?.({ workspace, root }, use ?? { cacheFolder: projectCache(root) }) ?? {};
+      found.set(record.name + canonical(program), { ...place, record, command: [program, ...args], folders, setupOf });
     }
   }
   return [...found.values()];
 }
 
-export function installHint(records: readonly ServerRecord[]): string {
-  return (records.find((record) => !record.accepts) ?? records[0])?.install ?? "";
+/** The one to name when none is installed: a server that suits only some projects is not it. */
+export function usualRecord(records: readonly ServerRecord[]): ServerRecord {
+  return records.find((record) => !record.accepts) ?? (records[0] as ServerRecord);
 }
 
-/**
- * Starts the first of `candidates` that answers `initialize`, passing over shims that only exit. One that is merely
- * slow is returned as it is, for the caller to go on waiting or not.
- */
-export async function startFirst(
-  candidates: readonly Launch[],
-  records: readonly ServerRecord[],
-  deadline: number,
-): Promise<Client> {
-  const failures: string[] = [];
-  for (const launch of candidates) {
-    let client: Client | undefined;
-    try {
-      const started = new Client(launch);
-      client = started;
-      await started.waits.before(deadline, () => started.initialize());
-      return started;
-    } catch (error) {
-      if (client && error instanceof TimedOut) return client;
-      await client?.stop();
-      failures.push(
-        client ? `${launch.command[0]} failed to start: ${(error as Error).message}` : (error as Error).message,
-      );
-    }
-  }
-  const programs = records
-    .filter((record) => !record.accepts || records.length === 1)
-    .map((record) => record.command[0]);
+/** `failures` say how each program that was found failed to start. */
+export function noServer(records: readonly ServerRecord[], failures: readonly string[]): MissingProgram {
+  const programs = records.filter((one) => !one.accepts || one === usualRecord(records)).map((one) => one.command[0]);
   const cause = failures.length > 0 ? failures.join("; ") : `${programs.join(" or ")} was not found`;
-  throw new NoServer(`${cause}; to get it: ${installHint(records)}`);
+  return new MissingProgram(`${cause}; to get it: ${usualRecord(records).install}`);
 }

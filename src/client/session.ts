@@ -1,173 +1,161 @@
-/** One project's server, kept in step with the disk. Whatever cannot be brought up to date for certain is restarted. */
+/** One language server, kept in step with the disk. Whatever cannot be brought up to date for certain is restarted. */
+
 import { basename } from "node:path";
-import type { Diagnostic } from "vscode-languageserver-protocol";
-import { type StampedChange, Stamps } from "../base/stamps.ts";
+import type { Log } from "../base/log.ts";
+import { extensionOf } from "../base/paths.ts";
+import { type Change, Stamps } from "../base/stamps.ts";
+import { Turns } from "../base/time.ts";
 import { UserError } from "../base/user-error.ts";
-import { neighbours, type ProjectFiles } from "../workspace/plan.ts";
-import type { Client } from "./client.ts";
-import { launches, NoServer, startFirst } from "./launch.ts";
-import type { Tally } from "./record.ts";
-import { TimedOut } from "./waits.ts";
+import { type Client, startFirst } from "./client.ts";
+import { type Launch, launches, usualRecord } from "./launch.ts";
+import { MissingProgram } from "./programs.ts";
+import type { Reaches, ServerRecord } from "./record.ts";
 
 /** After a checkout or a mass edit, a fresh server is as quick as telling the old one. */
 const MAX_CHANGES = 100;
-const PATIENCE_MS = 30_000;
 
-export interface Collected {
-  /** Null for a file that the project's own config leaves out. */
-  readonly settled: ReadonlyMap<string, readonly Diagnostic[] | null>;
-  /** What was pushed for files that did not settle. */
-  readonly unsettled: ReadonlyMap<string, readonly Diagnostic[]>;
-  readonly problem?: string;
+/** What one server is to serve. It is the same object for as long as no file comes or goes. */
+export interface ServerScope {
+  /** The servers that will do, best first. */
+  readonly records: readonly ServerRecord[];
+  readonly workspace: string;
+  readonly folders: readonly string[];
+  readonly reaches: Reaches;
+  readonly sources: readonly string[];
+  /** Every file that it may look at: those in its folders, and in any that they import from. */
+  readonly visible: readonly string[];
+  /** The folders that those files were listed from. */
+  readonly listed: ReadonlySet<string>;
 }
 
-export class Project {
-  readonly root: string;
+export class Session {
+  readonly #log: Log;
+  readonly #turns = new Turns();
   #client: Client | undefined;
-  #sources = new Stamps();
-  #dependencies = new Stamps();
-  #followed = new Set<string>();
-  /** Valid for as long as nothing changes. */
-  #settled = new Map<string, readonly Diagnostic[] | null>();
-  #settledWithHints = false;
-  /** The files that the driver last got ready for. */
-  #readyFor: string | undefined;
-  /** Its state is unknown: it failed, or was cut short while being told of changes. */
-  #inDoubt = false;
-  #silentTimeouts = 0;
+  /** The scope that the server has been told of. */
+  #scope: ServerScope | undefined;
+  /** The visible files whose text matters to the server. */
+  #texts = new Stamps();
+  /**
+   * | State | Meaning |
+   * | --- | --- |
+   * | told | It has been sent every change, and its driver has yet to wait for it to load them |
+   * | ready | It can be asked anything |
+   * | unknown | It failed, or was interrupted while being told, so only a fresh one can be trusted |
+   */
+  #state: "told" | "ready" | "unknown" = "told";
 
-  constructor(root: string) {
-    this.root = root;
+  constructor(log: Log) {
+    this.#log = log;
   }
 
+  /** The server, if it is running. */
   get client(): Client | undefined {
     return this.#client?.waits.isDead ? undefined : this.#client;
   }
 
-  async collect(
-    files: ProjectFiles,
-    scope: readonly string[],
-    wantsHints: boolean,
-    deadline: number,
-  ): Promise<Collected> {
-    const tally: Tally = {
-      wantsHints,
-      patienceMs: PATIENCE_MS,
-      settle: (path, diagnostics) => this.#settled.set(path, diagnostics),
-      exclude: (path) => this.#settled.set(path, null),
-    };
-    let problem: string | undefined;
-    try {
-      await this.use(files, deadline, async ({ driver }) => {
-        if (driver.volatile || wantsHints !== this.#settledWithHints) this.#settled.clear();
-        this.#settledWithHints = wantsHints;
-        const missing = scope.filter((path) => !this.#settled.has(path));
-        if (missing.length === 0) return;
-        await driver.collect(missing, tally).catch((error) => {
-          // What went wrong may be mended where lspz does not look, and only a fresh server is sure to see that.
-          this.#inDoubt ||= !(error instanceof TimedOut);
-          throw error;
-        });
-      });
-      const silent = scope.filter((path) => !this.#settled.has(path)).length;
-      if (silent > 0)
-        problem = `${this.#name(files)} said nothing about ${silent} of ${scope.length} files; see lspz doctor`;
-    } catch (error) {
-      problem = (error as Error).message;
-    }
-    const pushes = problem === undefined ? [] : [...(this.#client?.pushes ?? [])];
-    const unsettled = pushes.filter(([path, { fresh }]) => fresh && !this.#settled.has(path));
-    return {
-      settled: new Map(this.#settled),
-      unsettled: new Map(unsettled.map(([path, list]) => [path, list.diagnostics])),
-      problem,
-    };
+  /** What the last server pushed, also if it has died since. */
+  get pushes(): Client["pushes"] | undefined {
+    return this.#client?.pushes;
   }
 
   /** Runs `work` on a server that knows the disk as it is now. A failure's message names the cause and the remedy. */
-  async use<T>(files: ProjectFiles, deadline: number, work: (client: Client) => Promise<T>): Promise<T> {
+  use<T>(scope: ServerScope, signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
+    return this.#turns.take(signal, () => this.#use(scope, signal, work));
+  }
+
+  async #use<T>(scope: ServerScope, signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
     const warm = this.client;
-    const heard = warm?.waits.heard;
     try {
-      const client = await this.#current(files, deadline);
-      const result = await client.waits.before(deadline, async () => {
-        await this.#getReady(client, files);
+      const client = warm && (await this.#update(warm, scope, signal)) ? warm : await this.#restart(scope, signal);
+      return await client.waits.during(signal, async () => {
+        await client.initialize();
+        if (this.#state === "told") await client.driver.ready(scope.sources, scope.reaches);
+        this.#state = "ready";
         return work(client);
       });
-      this.#silentTimeouts = 0;
-      return result;
     } catch (error) {
-      // A warm server that dies must not give an answer that a fresh one would not.
-      if (warm?.waits.isDead && warm === this.#client) return this.use(files, deadline, work);
-      if (error instanceof TimedOut)
-        this.#silentTimeouts = this.#client?.waits.heard === heard ? this.#silentTimeouts + 1 : 0;
-      throw this.#explained(error as Error, files);
+      if (signal.aborted || error instanceof UserError || error instanceof MissingProgram) throw error;
+      this.#state = "unknown";
+      // A warm server that fails, perhaps because a helper of its own was killed, gets one more try as a fresh one.
+      if (warm && warm === this.#client) return this.#use(scope, signal, work);
+      const { name } = this.#client?.launch.record ?? usualRecord(scope.records);
+      const cause = (error as Error).message.replace(/\s+/g, " ").slice(0, 400);
+      throw new Error(`${name} ${this.client ? cause : `crashed: it ${cause}; try again, or see lspz doctor`}`);
     }
   }
 
-  #name(files: ProjectFiles): string {
-    return this.#client?.launch.record.name ?? files.toolset.language.name;
-  }
-
-  #explained(error: Error, files: ProjectFiles): Error {
-    if (error instanceof NoServer || error instanceof UserError) return error;
-    if (error instanceof TimedOut) return new Error(`${this.#name(files)} timed out; try again, or raise --timeout`);
-    const cause = error.message.replace(/\s+/g, " ").slice(0, 400);
-    return new Error(
-      `${this.#name(files)} ${this.#client?.waits.isDead ? `crashed: it ${cause}; try again, or see lspz doctor` : cause}`,
-    );
-  }
-
-  async #current(files: ProjectFiles, deadline: number): Promise<Client> {
-    const warm = this.client;
-    if (warm && (await this.#bringUpToDate(warm, files, deadline))) return warm;
+  async #restart(scope: ServerScope, signal: AbortSignal): Promise<Client> {
     await this.stop();
-    // Stamped before the server reads anything, so that an edit in between is seen next time.
-    this.#sources = new Stamps();
-    this.#sources.look(files.watched);
-    this.#dependencies = new Stamps();
-    this.#followed = new Set();
-    this.#dependencies.add(neighbours(files), this.#followed);
-    const { records } = files.toolset;
-    this.#client = await startFirst(launches(records, this.root), records, deadline);
-    this.#dependencies.add([this.#client.launch.command[0] as string], this.#followed);
+    const candidates = launches(scope.records, scope.workspace, scope.folders);
+    // The files are stamped before the server reads any, so that an edit in between is seen next time.
+    this.#texts = new Stamps();
+    this.#texts.follow(scope.visible.filter((path) => candidates.some((launch) => readsText(launch, path))));
+    this.#scope = scope;
+    this.#state = "told";
+    this.#client = await startFirst(candidates, scope.records, signal, this.#log);
+    this.#client.isFollowed = (path) => this.#texts.has(path) || this.#scope?.listed.has(path) === true;
     return this.#client;
   }
 
-  async #bringUpToDate(client: Client, files: ProjectFiles, deadline: number): Promise<boolean> {
-    if (this.#inDoubt || this.#silentTimeouts > 1 || this.#dependencies.look(this.#followed).length > 0) return false;
-    const changes = this.#sources.look(files.watched);
+  /** False if the server must be restarted. */
+  async #update(client: Client, scope: ServerScope, signal: AbortSignal): Promise<boolean> {
+    const isSameScope = scope === this.#scope;
+    const changes = this.#changes(client, scope);
+    const reason = this.#reasonToRestart(client, scope, changes);
+    if (reason) this.#log.debug(`restarting ${client.launch.record.name}: ${reason}`);
+    if (reason) return false;
+    if (!isSameScope) this.#state = "told";
     if (changes.length === 0) return true;
-    const needsRestart = ({ path, disguised }: StampedChange): boolean =>
-      files.toolset.language.configs?.test(basename(path)) === true || (disguised === true && !client.isOpen(path));
-    if (changes.length > MAX_CHANGES || changes.some(needsRestart)) return false;
-    this.#settled.clear();
-    this.#readyFor = undefined;
+    this.#log.debug(`telling ${client.launch.record.name} of ${changes.map((change) => change.path).join(", ")}`);
     for (const { path, kind } of changes) if (kind === "deleted") client.documents.pushes.delete(path);
-    this.#inDoubt = true;
-    this.#inDoubt = !(await client.waits.before(deadline, async () => {
+    this.#state = "unknown";
+    const isTold = await client.waits.during(signal, async () => {
       await client.initialize();
       return client.driver.update(changes);
-    }));
-    return !this.#inDoubt;
+    });
+    if (isTold) this.#state = "told";
+    return isTold;
   }
 
-  async #getReady(client: Client, { sources }: ProjectFiles): Promise<void> {
-    const wanted = sources.join("\n");
-    if (this.#readyFor === wanted) return;
-    await client.initialize();
-    await client.driver.ready(sources);
-    this.#dependencies.add(client.dependencies, this.#followed);
-    this.#readyFor = wanted;
+  #changes(client: Client, scope: ServerScope): Change[] {
+    const changes = new Map(this.#texts.look().map((change) => [change.path, change]));
+    if (scope !== this.#scope) {
+      const [before, now] = [new Set(this.#scope?.visible), new Set(scope.visible)];
+      for (const path of before.difference(now)) {
+        this.#texts.forget(path);
+        changes.set(path, { path, kind: "deleted" });
+      }
+      for (const path of now.difference(before)) {
+        if (readsText(client.launch, path)) this.#texts.follow([path]);
+        changes.set(path, { path, kind: "created" });
+      }
+      this.#scope = scope;
+    }
+    return [...changes.values()];
+  }
+
+  #reasonToRestart(client: Client, scope: ServerScope, changes: readonly Change[]): string | undefined {
+    if (this.#state === "unknown") return "its state is unknown";
+    if (scope.folders.join("\n") !== client.folders.join("\n")) return "its projects are different";
+    const told = changes.filter(({ path }) => readsText(client.launch, path));
+    if (told.length > MAX_CHANGES) return `${told.length} files changed`;
+    const isTellable = ({ path, disguised }: Change): boolean =>
+      !client.launch.record.configs?.test(basename(path)) && !(disguised && !client.isOpen(path));
+    const tellable = new Set(told.filter(isTellable).map((change) => change.path));
+    const untellable = [...told, ...client.dependencies.look()].find(({ path }) => !tellable.has(path));
+    return untellable && `${untellable.path} was ${untellable.kind}`;
   }
 
   async stop(): Promise<void> {
     const client = this.#client;
     this.#client = undefined;
-    this.#settled.clear();
-    this.#readyFor = undefined;
-    this.#inDoubt = false;
-    this.#silentTimeouts = 0;
     await client?.stop();
   }
+}
+
+function readsText({ record }: Launch, path: string): boolean {
+  return (
+    extensionOf(path) in record.extensions || record.configs?.test(basename(path)) || record.reads?.(path) || false
+  );
 }

@@ -1,25 +1,20 @@
-export class TimedOut extends Error {}
-
 interface Waiter {
   /** Called on each message. */
   check(isActivity: boolean): void;
   reject(error: Error): void;
 }
 
-/** Every wait on one server, so that its death or a deadline ends them all at once. */
+/** Every wait on one server, so that its death or an interruption ends them all at once. */
 export class Waits {
   readonly #waiters = new Set<Waiter>();
   #death: Error | undefined;
-  #timeout: TimedOut | undefined;
-  /** How many messages have come. */
-  heard = 0;
+  #signal: AbortSignal | undefined;
 
   get isDead(): boolean {
     return this.#death !== undefined;
   }
 
   notice(isActivity: boolean): void {
-    this.heard++;
     for (const waiter of this.#waiters) waiter.check(isActivity);
   }
 
@@ -28,20 +23,17 @@ export class Waits {
     for (const waiter of this.#waiters) waiter.reject(this.#death);
   }
 
-  /** Runs `work`, whose waits all reject at `deadline`. The server is left running. */
-  async before<T>(deadline: number, work: () => Promise<T>): Promise<T> {
-    this.#timeout = undefined;
-    const timer = setTimeout(
-      () => {
-        this.#timeout = new TimedOut();
-        for (const waiter of this.#waiters) waiter.reject(this.#timeout);
-      },
-      Math.min(2 ** 31 - 1, Math.max(0, deadline - Date.now())),
-    );
+  /** Runs `work`, whose waits all reject once `signal` is aborted. The server is left running. */
+  async during<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const interrupt = (): void => {
+      for (const waiter of this.#waiters) waiter.reject(signal.reason);
+    };
+    this.#signal = signal;
+    signal.addEventListener("abort", interrupt);
     try {
       return await work();
     } finally {
-      clearTimeout(timer);
+      signal.removeEventListener("abort", interrupt);
     }
   }
 
@@ -70,8 +62,8 @@ export class Waits {
   }
 
   async #wait<T>(begin: (resolve: (value: T) => void, reject: (error: Error) => void) => Waiter["check"]): Promise<T> {
-    const ended = this.#death ?? this.#timeout;
-    if (ended) throw ended;
+    if (this.#death) throw this.#death;
+    this.#signal?.throwIfAborted();
     let waiter: Waiter | undefined;
     try {
       return await new Promise<T>((resolve, reject) => {

@@ -1,4 +1,5 @@
 /** One TOML config file, checked whole. Every error names the file and the line. */
+
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { suggest } from "../base/nearest.ts";
@@ -6,8 +7,8 @@ import { splitCommand } from "../base/split-command.ts";
 import { decodeUnicode, splitLines } from "../base/text-file.ts";
 import { parseToml } from "../base/toml.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
-import type { UserServers } from "../client/record.ts";
 import { type Fields, isFields } from "../codecs/shapes.ts";
+import type { UserServer, UserServers } from "../languages/user-servers.ts";
 import { assign, SECTION_KEYS, type Section, type SettingName, type Settings } from "./settings.ts";
 
 export interface ConfigFile extends Record<Section, Settings> {
@@ -18,7 +19,7 @@ export interface ConfigFile extends Record<Section, Settings> {
 }
 
 const SECTIONS = ["proxy", "check", "servers"];
-const SERVER_KEYS = ["command", "extensions", "settings"];
+const SERVER_KEYS = ["command", "extensions", "settings", "role", "language-id", "markers", "env", "disabled"];
 
 type Locate = (...keys: string[]) => string;
 
@@ -101,18 +102,30 @@ function readServers(tables: Fields, locate: Locate): UserServers {
         return list;
       throw new UserError(`${locate("servers", name, key)}: ${key} must be a list of strings, such as ${example}`);
     };
-    const extensions = words("extensions", (text) => text.split(/[\s,]+/).filter(Boolean), '[".zig"]');
-    return [
-      name,
-      {
-        command: words("command", splitCommand, '["zls"]'),
-        extensions: extensions?.map((extension) => extension.toLowerCase().replace(/^\*?\.?/, ".")),
-        settings:
-          table.settings === undefined
-            ? undefined
-            : asTable(table.settings, locate("servers", name, "settings"), `servers.${name}.settings`),
-      },
-    ];
+    const typed = <Value>(key: string, isValid: (value: unknown) => boolean, what: string): Value | undefined => {
+      if (table[key] === undefined || isValid(table[key])) return table[key] as Value | undefined;
+      throw new UserError(`${locate("servers", name, key)}: ${key} must be ${what}`);
+    };
+    const isText = (value: unknown): boolean => typeof value === "string";
+    const splitList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+    const server: UserServer = {
+      command: words("command", splitCommand, '["zls"]'),
+      extensions: words("extensions", splitList, '[".zig"]')?.map((one) => one.toLowerCase().replace(/^\*?\.?/, ".")),
+      settings:
+        table.settings === undefined
+          ? undefined
+          : asTable(table.settings, locate("servers", name, "settings"), `servers.${name}.settings`),
+      role: typed("role", (value) => value === "linter" || value === "server", '"linter" or "server"'),
+      languageId: typed("language-id", isText, 'a string, such as "ruby"'),
+      markers: words("markers", splitList, '["build.zig"]'),
+      env: typed(
+        "env",
+        (value) => isFields(value) && Object.values(value).every(isText),
+        'a table of strings, such as { LANG = "C" }',
+      ),
+      disabled: typed("disabled", (value) => typeof value === "boolean", "true or false"),
+    };
+    return [name, server];
   });
   return Object.fromEntries(entries);
 }

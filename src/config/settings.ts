@@ -1,11 +1,14 @@
 /** Every option that a flag, a variable or a config file can set: its meaning, and how its value is read. */
+
 import { resolve } from "node:path";
 import { LOG_LEVELS, type LogLevel } from "../base/log.ts";
 import { suggest } from "../base/nearest.ts";
+import { canonical } from "../base/paths.ts";
 import { UserError } from "../base/user-error.ts";
 import { SEVERITY_NAMES, type SeverityName } from "../codecs/diagnostics.ts";
 import { FORMATS, type Format } from "../formats/names.ts";
 import { KINDS, type Kind } from "../rewrite/options.ts";
+import type { Exclusion } from "../workspace/survey.ts";
 
 export interface Settings {
   format?: Format;
@@ -16,6 +19,8 @@ export interface Settings {
   root?: string;
   timeout?: number;
   "no-daemon"?: boolean;
+  exclude?: Exclusion;
+  memory?: number;
   "log-level"?: LogLevel;
 }
 
@@ -24,7 +29,7 @@ export type Section = "proxy" | "check";
 
 export const SECTION_KEYS: Record<Section, readonly SettingName[]> = {
   proxy: ["format", "compress", "min-severity", "max", "drop-stale", "root", "log-level"],
-  check: ["format", "min-severity", "max", "timeout", "no-daemon", "root", "log-level"],
+  check: ["format", "min-severity", "max", "timeout", "no-daemon", "exclude", "memory", "root", "log-level"],
 };
 
 interface Setting<Value> {
@@ -83,6 +88,17 @@ function readPath(value: unknown, folder: string): string {
   return stats?.isFile() ? reject(value, "give a folder, not a file") : path;
 }
 
+function readExclusion(value: unknown, folder: string): Exclusion {
+  const patterns = typeof value === "string" ? [value] : value;
+  if (!Array.isArray(patterns) || !patterns.every((pattern) => typeof pattern === "string" && pattern !== ""))
+    return reject(value, 'give gitignore patterns, such as ["examples/", "*.gen.ts"]');
+  // git would take "./examples" to match nothing, and whoever writes it means "/examples".
+  return {
+    folder: canonical(resolve(folder)),
+    patterns: patterns.map((pattern) => pattern.replace(/^(!?)\.\//, "$1/")),
+  };
+}
+
 export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[Name]>> } = {
   format: {
     hint: FORMATS.join("|"),
@@ -111,6 +127,16 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
     read: positive(/^\d{0,6}\.?\d+$/, "give a number of seconds above 0"),
   },
   "no-daemon": { description: "Run the servers in this process, not in the background one", read: readSwitch },
+  exclude: {
+    hint: "glob",
+    description: "Leave out files that match this gitignore pattern; may be repeated",
+    read: readExclusion,
+  },
+  memory: {
+    hint: "MB",
+    description: "The most memory that idle checkers may keep (default a quarter of the machine's)",
+    read: positive(/^\d+$/, "give a whole number of megabytes"),
+  },
   "log-level": {
     hint: LOG_LEVELS.join("|"),
     description: "What goes to stderr (default info)",

@@ -1,9 +1,12 @@
 /** Where a workspace's daemon listens. */
+
 import { lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { digest } from "../base/folders.ts";
-import type { UserServers } from "../client/record.ts";
+import { languagesFor } from "../languages/index.ts";
+import type { Language } from "../languages/language.ts";
+import type { UserServers } from "../languages/user-servers.ts";
 
 /** What a daemon is started with. */
 export interface DaemonSpec {
@@ -13,9 +16,8 @@ export interface DaemonSpec {
 
 /** A socket's path may be about 100 bytes at most. */
 const MAX_FOLDER_LENGTH = 68;
-/** The variables that decide which servers are found and what they report. */
-const SHAPES_ANSWERS =
-  /^(?:PATH|HOME|VIRTUAL_ENV|CONDA_PREFIX|NODE_(?:OPTIONS|PATH)|PYTHON(?:PATH|HOME)|CARGO_\w+|RUST(?!_BACKTRACE|_LOG)\w+|C?GO[A-Z_]+|CC|CXX|\w*INCLUDE_PATH|CPATH|XDG_CACHE_HOME)$/;
+/** With each language's own, the variables that decide what the checkers report. */
+const SHARED_VARIABLES = /^(?:HOME|XDG_CACHE_HOME)$/;
 
 /** Throws unless the folder is this user's alone: whoever can connect can rename files. */
 function socketFolder(): string {
@@ -56,18 +58,34 @@ function buildId(): string {
     .join();
 }
 
-/** A different build, config or toolchain gets a daemon of its own, so that none gives another's answer. */
-export function socketOf({ root, servers }: DaemonSpec): string {
-  const environment = Object.entries(process.env)
-    .filter(([name]) => SHAPES_ANSWERS.test(name) && !name.startsWith("GOOGLE"))
-    .sort();
-  return join(socketFolder(), `${digest(root)}-${digest(JSON.stringify([buildId(), servers, environment]))}.sock`);
+/** The programs that PATH leads to. Its other entries, and those that are searched before it anyway, do not matter. */
+function programsOnPath(root: string, languages: readonly Language[]): (string | null)[] {
+  const isOwnTools = (folder: string): boolean =>
+    basename(folder) === ".bin" && basename(dirname(folder)) === "node_modules" && dirname(dirname(folder)) === root;
+  const PATH = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => !isOwnTools(folder))
+    .join(delimiter);
+  const names = languages.flatMap(({ servers, programs = [] }) => [
+    ...servers.map((one) => one.command[0] ?? ""),
+    ...programs,
+  ]);
+  return names.map((name) => Bun.which(name, { PATH, cwd: root }));
 }
 
-/** The sockets of every daemon for `root`, whatever started it. */
-export function socketsFor(root: string): string[] {
+/** A different build, config or toolchain gets a daemon of its own, so that none gives another's answer. */
+export function socketOf({ root, servers }: DaemonSpec): string {
+  const languages = languagesFor(servers);
+  const patterns = [SHARED_VARIABLES, ...languages.flatMap((language) => language.variables ?? [])];
+  const variables = Object.entries(process.env).filter(([name]) => patterns.some((pattern) => pattern.test(name)));
+  const identity = [buildId(), servers, variables.sort(), programsOnPath(root, languages)];
+  return join(socketFolder(), `${digest(root)}-${digest(JSON.stringify(identity))}.sock`);
+}
+
+/** The sockets of every daemon for `root`, whatever started it; or without one, of all of this user's. */
+export function socketsFor(root?: string): string[] {
   const folder = socketFolder();
   return readdirSync(folder)
-    .filter((name) => name.startsWith(`${digest(root)}-`) && name.endsWith(".sock"))
+    .filter((name) => name.endsWith(".sock") && (root === undefined || name.startsWith(`${digest(root)}-`)))
     .map((name) => join(folder, name));
 }

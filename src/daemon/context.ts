@@ -1,18 +1,20 @@
 /** What the CLI, the hook and the MCP tools have in common: where they stand, and how they ask. */
+
 import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { ancestors } from "../base/files.ts";
 import type { Log } from "../base/log.ts";
-import { canonical, isInside } from "../base/paths.ts";
+import { canonical, commonAncestor, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
-import type { UserServers } from "../client/record.ts";
 import type { SeverityName } from "../codecs/diagnostics.ts";
-import { toolsets } from "../languages/index.ts";
-import type { CheckResult } from "../operations/check.ts";
+import { languagesFor } from "../languages/index.ts";
+import type { UserServers } from "../languages/user-servers.ts";
+import type { Caller } from "../operations/call.ts";
 import type { Operation, Operations, RequestOf, ResultOf } from "../operations/index.ts";
-import { Baseline } from "../report/baseline.ts";
-import { answer, plural, wholeText } from "../report/select.ts";
-import { workspaceAround } from "../workspace/plan.ts";
+import { failedCheck } from "../report/problems.ts";
+import { workspaceAround } from "../workspace/locate.ts";
+import type { CheckResult } from "../workspace/result.ts";
+import type { Exclusion } from "../workspace/survey.ts";
 import { openWorkspace } from "./connect.ts";
 
 export interface ContextOptions {
@@ -22,11 +24,18 @@ export interface ContextOptions {
   readonly root?: string;
   readonly servers: UserServers;
   readonly useDaemon: boolean;
+  readonly memory?: number;
   readonly timeoutSeconds: number;
   readonly minSeverity: SeverityName;
   readonly max?: number;
+  readonly exclude: readonly Exclusion[];
   readonly log: Log;
+  /** Receives a line about long work now and then, and an empty one at its end. */
+  readonly progress?: (line: string) => void;
 }
+
+/** The workspace is a folder that holds all of someone's projects, and nobody asked for that. */
+export class TooWide extends UserError {}
 
 export class Context {
   readonly options: ContextOptions;
@@ -42,56 +51,70 @@ export class Context {
       throw new UserError(`the root ${root} does not exist; give an existing folder`);
     this.options = options;
     this.folder = canonical(root ?? options.folder);
-    const languages = toolsets(servers).map((toolset) => toolset.language);
-    let workspace = root === undefined ? workspaceAround(this.folder, languages) : this.folder;
+    const languages = languagesFor(servers);
+    this.workspace = root === undefined ? workspaceAround(this.folder, languages) : this.folder;
     const named = paths.map((path) => this.#existing(path));
-    if (root === undefined && !named.every((path) => isInside(workspace, path))) {
-      const shared = ancestors(named[0] as string).find((folder) =>
-        named.every((path) => isInside(folder, path)),
-      ) as string;
-      workspace = workspaceAround(statSync(shared).isDirectory() ? shared : dirname(shared), languages);
+    if (
+      root === undefined &&
+      named.length > 0 &&
+      (this.#isTooWide || !named.every((path) => isInside(this.workspace, path)))
+    ) {
+      const shared = commonAncestor(named);
+      this.workspace = workspaceAround(statSync(shared).isDirectory() ? shared : dirname(shared), languages);
     }
-    this.workspace = workspace;
-    this.#operations = openWorkspace({ ...options, root: workspace });
+    this.#operations = openWorkspace({ ...options, root: this.workspace });
+  }
+
+  get #isTooWide(): boolean {
+    const { workspace } = this;
+    return this.options.root === undefined && (workspace === canonical(homedir()) || workspace === dirname(workspace));
   }
 
   #existing(path: string): string {
-    const found = [this.options.folder, this.folder].map((base) => resolve(base, path)).find((one) => existsSync(one));
+    const bases = [canonical(this.options.folder), this.folder];
+    const found = bases.map((base) => resolve(base, path)).find((one) => existsSync(one));
     if (found === undefined)
       throw new UserError(`${path} does not exist; check the path, or give none for the whole project`);
-    return canonical(found);
+    // What a link in the workspace brings in from outside is known by the link's name.
+    const real = canonical(found);
+    return isInside(this.workspace, found) && !isInside(this.workspace, real) ? found : real;
   }
 
-  run<Name extends Operation>(name: Name, request: RequestOf<Name>): Promise<ResultOf<Name>> {
-    return this.#operations.run(name, request, Date.now() + this.options.timeoutSeconds * 1000);
+  /** Throws `TooWide` rather than walk a whole home folder or disk. */
+  requireProject(): void {
+    if (!this.#isTooWide) return;
+    const what = this.workspace === dirname(this.workspace) ? "the top of the disk" : "your home folder";
+    throw new TooWide(`${this.workspace} is ${what}, not a project; run lspz in a project, or name one with --root`);
   }
 
-  /** Only a bad path throws. Any other failure is an incomplete result. */
-  async check(named: readonly string[] = []): Promise<CheckResult> {
+  /** How this asker waits, unless `own` says otherwise. */
+  caller(own: Partial<Caller> = {}): Caller {
+    const { timeoutSeconds, progress = () => {} } = this.options;
+    return { deadline: Date.now() + timeoutSeconds * 1000, gone: new AbortController().signal, progress, ...own };
+  }
+
+  async run<Name extends Operation>(
+    name: Name,
+    request: RequestOf<Name>,
+    own?: Partial<Caller>,
+  ): Promise<ResultOf<Name>> {
+    this.requireProject();
+    try {
+      return await this.#operations.run(name, { exclude: this.options.exclude, ...request }, this.caller(own));
+    } finally {
+      this.options.progress?.("");
+    }
+  }
+
+  /** Only the asker's own mistake throws. Any other failure is an incomplete result. */
+  async check(named: readonly string[] = [], own?: Partial<Caller>): Promise<CheckResult> {
     const paths = named.map((path) => this.#existing(path));
     const outside = paths.find((path) => !isInside(this.workspace, path));
     if (outside) throw new UserError(`${outside} is outside the workspace ${this.workspace}; give paths inside it`);
-    return this.run("check", { paths, wantsHints: this.options.minSeverity === "hint" }).catch((error) => {
-      return { files: [], settled: [], checked: 0, excluded: 0, foreign: [], problems: [reasonOf(error)] };
+    return this.run("check", { paths, wantsHints: this.options.minSeverity === "hint" }, own).catch((error) => {
+      if (error instanceof UserError) throw error;
+      return failedCheck(this.workspace, reasonOf(error));
     });
-  }
-
-  /** Renames, and says what it did and what that broke. */
-  async rename(
-    target: string,
-    newName: string,
-    dryRun: boolean,
-    budget?: { characters: number; remedy: string },
-  ): Promise<{ text: string; errors: number; incomplete: boolean }> {
-    const { folder } = this;
-    const { oldName, files, diff = "", broken } = await this.run("rename", { target, newName, dryRun, folder });
-    const edits = files.reduce((sum, file) => sum + file.count, 0);
-    const counts = `${oldName} to ${newName}: ${plural(edits, "edit")} in ${plural(files.length, "file")}`;
-    if (!broken) return { text: `${diff}would rename ${counts}`, errors: 0, incomplete: false };
-    const listed = files.slice(0, budget ? 30 : undefined).map(({ name, count }) => `${name} ${count}`);
-    const after = answer(broken, { folder, minSeverity: "error", baseline: new Baseline(), onlyNew: true, budget });
-    const text = `renamed ${counts} (${listed.join(", ")}${listed.length < files.length ? ", …" : ""})\n${wholeText(after)}`;
-    return { text, errors: after.errors, incomplete: broken.problems.length > 0 };
   }
 
   close(): Promise<void> {

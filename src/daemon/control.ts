@@ -1,23 +1,39 @@
 import { rmSync } from "node:fs";
 import { settlesWithin } from "../base/time.ts";
 import { socketsFor } from "./address.ts";
+import type { Link } from "./link.ts";
 import { type DaemonStatus, dial } from "./link.ts";
 
 const ANSWER_MS = 5000;
 
-/** The daemons of a workspace, which with `stop` have exited by the time this resolves. */
-export async function daemonsOf(root: string, stop = false): Promise<DaemonStatus[]> {
-  let sockets: string[];
+function socketsOf(root: string | undefined): string[] {
   try {
-    sockets = socketsFor(root);
+    return socketsFor(root);
   } catch {
     // Where there can be no socket, there is no daemon.
     return [];
   }
-  const statuses = sockets.map(async (path) => {
+}
+
+async function askOver<Result>(link: Link | undefined, method: string): Promise<Result | undefined> {
+  const asked = link?.rpc.request<Result>(method).catch(() => undefined);
+  return asked && (await settlesWithin(asked, ANSWER_MS)) ? await asked : undefined;
+}
+
+/** The latest lines of the logs of a workspace's daemons. */
+export async function logsOf(root: string): Promise<string[]> {
+  const logs = socketsOf(root).map(async (path) => {
     const link = await dial(path);
-    const asked = link?.rpc.request<DaemonStatus>("status").catch(() => undefined);
-    const status = asked && (await settlesWithin(asked, ANSWER_MS)) ? await asked : undefined;
+    return (await askOver<string[]>(link, "log").finally(() => link?.close())) ?? [];
+  });
+  return (await Promise.all(logs)).flat();
+}
+
+/** The daemons of a workspace, or of all. With `stop` they have exited by the time this resolves. */
+export async function daemonsOf(root: string | undefined, stop = false): Promise<DaemonStatus[]> {
+  const statuses = socketsOf(root).map(async (path) => {
+    const link = await dial(path);
+    const status = await askOver<DaemonStatus>(link, "status");
     if (stop && link && status) {
       link.rpc.request("stop").catch(() => {});
       if (!(await settlesWithin(link.closed, ANSWER_MS))) process.kill(status.pid, "SIGTERM");
@@ -30,10 +46,12 @@ export async function daemonsOf(root: string, stop = false): Promise<DaemonStatu
   return (await Promise.all(statuses)).flat();
 }
 
-export function describeDaemons(daemons: readonly DaemonStatus[], root: string): string[] {
-  if (daemons.length === 0) return [`no daemon for ${root}`];
-  return daemons.flatMap(({ pid, uptimeSeconds, servers }) => [
-    `daemon running for ${root}: pid ${pid}, up ${uptimeSeconds} s`,
-    ...servers.map((server) => `  ${server.name}: pid ${server.pid}, in ${server.root}`),
+export function describeDaemons(daemons: readonly DaemonStatus[], workspace: string | undefined): string[] {
+  if (daemons.length === 0) return [workspace === undefined ? "no daemon" : `no daemon for ${workspace}`];
+  // A daemon that an earlier release started does not tell its memory.
+  const size = (megabytes: number | undefined): string => (megabytes === undefined ? "" : `, ${megabytes} MB`);
+  return daemons.flatMap(({ root, pid, uptimeSeconds, servers, megabytes, budget }) => [
+    `daemon running for ${root}: pid ${pid}, up ${uptimeSeconds} s${size(megabytes)}${budget ? ` in all, budget ${budget} MB` : ""}`,
+    ...servers.map((server) => `  ${server.name}: pid ${server.pid}, in ${server.root}${size(server.megabytes)}`),
   ]);
 }

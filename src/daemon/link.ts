@@ -1,5 +1,6 @@
 import { connect, type Socket } from "node:net";
 import { Rpc, type RpcHandlers } from "../io/rpc.ts";
+import type { Running } from "../workspace/pool.ts";
 
 /** The JSON-RPC error code for the asker's own mistake. */
 export const USER_ERROR = -32602;
@@ -10,7 +11,18 @@ export interface DaemonStatus {
   readonly pid: number;
   readonly root: string;
   readonly uptimeSeconds: number;
-  readonly servers: readonly { readonly name: string; readonly root: string; readonly pid: number }[];
+  /** Its own memory and its checkers', and the most that the checkers may keep. */
+  readonly megabytes: number;
+  readonly budget: number;
+  readonly servers: readonly Running[];
+}
+
+/** What comes with each request for an operation. */
+export interface Envelope {
+  readonly request: unknown;
+  readonly deadline: number;
+  /** The memory budget, in megabytes. */
+  readonly memory?: number;
 }
 
 export function rpcOver(socket: Socket, handlers?: RpcHandlers): Rpc {
@@ -31,11 +43,11 @@ export interface Link {
 }
 
 /** Undefined if nothing listens there. */
-export function dial(path: string): Promise<Link | undefined> {
+export function dial(path: string, handlers?: RpcHandlers): Promise<Link | undefined> {
   return new Promise((resolve) => {
     const socket = connect(path);
     const closed = new Promise<void>((done) => socket.once("close", () => done()));
     socket.once("error", () => resolve(undefined));
-    socket.once("connect", () => resolve({ rpc: rpcOver(socket), closed, close: () => socket.destroy() }));
+    socket.once("connect", () => resolve({ rpc: rpcOver(socket, handlers), closed, close: () => socket.destroy() }));
   });
 }

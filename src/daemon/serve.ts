@@ -1,12 +1,16 @@
 /** The daemon: one workspace's operations on a socket, until it has been idle for long enough. */
+
 import { existsSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { latch } from "../base/time.ts";
-import { UserError } from "../base/user-error.ts";
-import { RpcError } from "../io/rpc.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
+import { type Rpc, RpcError } from "../io/rpc.ts";
 import { LocalWorkspace, type Operation, type RequestOf } from "../operations/index.ts";
+import { DEFAULT_BUDGET } from "../workspace/pool.ts";
 import type { DaemonSpec } from "./address.ts";
+import type { Envelope } from "./link.ts";
 import { type DaemonStatus, rpcOver, USER_ERROR } from "./link.ts";
+import { DaemonLog } from "./log.ts";
 
 const DEFAULT_IDLE_SECONDS = 15 * 60;
 const WATCH_MS = 1000;
@@ -17,38 +21,61 @@ export async function serve(
   path: string,
   onListening: () => Promise<unknown>,
 ): Promise<void> {
-  const workspace = new LocalWorkspace(root, servers);
+  const log = new DaemonLog();
+  const workspace = new LocalWorkspace(root, servers, log);
+  const { pool } = workspace;
   const idleMs = (Number(process.env.LSPZ_DAEMON_IDLE) || DEFAULT_IDLE_SECONDS) * 1000;
   const done = latch();
   let running = 0;
   let lastUsed = Date.now();
 
-  const status = (): DaemonStatus => ({
-    pid: process.pid,
-    root,
-    uptimeSeconds: Math.round(process.uptime()),
-    servers: workspace.pool.clients.map((client) => ({
-      name: client.launch.record.name,
-      root: client.root,
-      pid: client.pid,
-    })),
-  });
-  const request = async (method: string, params: unknown): Promise<unknown> => {
-    if (method === "status") return status();
-    if (method === "stop") return done.open();
-    const { request: asked, deadline } = params as { request: RequestOf<Operation>; deadline: number };
+  const status = (): DaemonStatus => {
+    const checkers = pool.running();
+    return {
+      pid: process.pid,
+      root,
+      uptimeSeconds: Math.round(process.uptime()),
+      megabytes: checkers.reduce((sum, one) => sum + one.megabytes, Math.round(process.memoryUsage.rss() / 2 ** 20)),
+      budget: pool.budget,
+      servers: checkers,
+    };
+  };
+  const operate = async (name: Operation, envelope: Envelope, rpc: Rpc, gone: AbortSignal): Promise<unknown> => {
+    const { request, deadline, memory } = envelope;
+    const trace = (line: string): void => rpc.notify("trace", { line });
+    const progress = (line: string): void => rpc.notify("progress", { line });
+    const began = Date.now();
     running++;
+    pool.budget = memory ?? DEFAULT_BUDGET;
+    log.listeners.add(trace);
+    log.debug(`asked to ${name} ${JSON.stringify(request)}`);
     try {
-      return await workspace.run(method as Operation, asked, deadline);
+      return await workspace.run(name, request as RequestOf<Operation>, { deadline, gone, progress });
     } catch (error) {
+      log.debug(`${name} failed: ${reasonOf(error)}`);
       throw error instanceof UserError ? new RpcError(USER_ERROR, error.message) : error;
     } finally {
+      log.debug(`${name} took ${Date.now() - began} ms`);
+      log.listeners.delete(trace);
       running--;
       lastUsed = Date.now();
+      // The answer leaves first, since measuring takes some milliseconds.
+      setTimeout(() => pool.keepWithinBudget());
     }
   };
-
-  const server = createServer((socket) => rpcOver(socket, { request }));
+  const server = createServer((socket) => {
+    const connection = new AbortController();
+    socket.once("close", () => connection.abort(new Error("the caller has gone")));
+    const rpc: Rpc = rpcOver(socket, {
+      request(method, params) {
+        if (method === "ping") return true;
+        if (method === "status") return status();
+        if (method === "log") return log.lines;
+        if (method === "stop") return done.open();
+        return operate(method as Operation, params as Envelope, rpc, connection.signal);
+      },
+    });
+  });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
   const identity = (): string => {
     const stats = statSync(path, { throwIfNoEntry: false });

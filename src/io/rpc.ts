@@ -6,10 +6,12 @@ import { Outlet, type Sink } from "./outlet.ts";
 
 export class RpcError extends Error {
   readonly code: number;
+  readonly data: unknown;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, data?: unknown) {
     super(message);
     this.code = code;
+    this.data = data;
   }
 }
 
@@ -18,7 +20,7 @@ export interface RpcMessage {
   readonly method?: string;
   readonly params?: unknown;
   readonly result?: unknown;
-  readonly error?: { code: number; message: string };
+  readonly error?: { code: number; message: string; data?: unknown };
 }
 
 export interface RpcHandlers {
@@ -96,7 +98,7 @@ export class Rpc {
     if (method !== undefined && id !== undefined) void this.#answer(id, method, params);
     if (!waiter) return;
     this.#waiters.delete(id);
-    if (error) waiter.reject(new RpcError(error.code, error.message));
+    if (error) waiter.reject(new RpcError(error.code, error.message, error.data));
     else waiter.resolve(result);
   }
 

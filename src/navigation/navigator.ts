@@ -1,9 +1,9 @@
 /** The questions that `symbol` and `rename` put to a server that is ready. */
 import { existsSync } from "node:fs";
+import { readSource } from "../base/files.ts";
 import { canonical, isInside, pathOf } from "../base/paths.ts";
 import { splitLines } from "../base/text-file.ts";
 import type { Client } from "../client/client.ts";
-import { readSource } from "../client/documents.ts";
 import { readHover } from "../codecs/hover.ts";
 import { readPlaces } from "../codecs/locations.ts";
 import type { Extent, Point } from "../codecs/shapes.ts";

@@ -1,13 +1,16 @@
 /** Finds the one symbol that a target means. */
 
+import { readSource } from "../base/files.ts";
 import { nearest } from "../base/nearest.ts";
-import { isInside, shown } from "../base/paths.ts";
+import { extensionOf, isInside, shown } from "../base/paths.ts";
 import { splitLines } from "../base/text-file.ts";
+import { TimedOut } from "../base/time.ts";
 import { UserError } from "../base/user-error.ts";
 import type { Client } from "../client/client.ts";
-import { readSource } from "../client/documents.ts";
+import { usualRecord } from "../client/launch.ts";
 import type { Point } from "../codecs/shapes.ts";
-import type { Layout, ProjectFiles } from "../workspace/plan.ts";
+import type { Project } from "../languages/language.ts";
+import type { Layout } from "../workspace/layout.ts";
 import type { Pool } from "../workspace/pool.ts";
 import { type Declaration, Navigator, type Spot } from "./navigator.ts";
 import type { Target } from "./target.ts";
@@ -18,7 +21,7 @@ const MAX_CANDIDATES = 20;
 const IDENTIFIER = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
 export interface Found {
-  readonly files: ProjectFiles;
+  readonly project: Project;
   /** Where the name stands in its declaration. */
   readonly at: Spot;
   /** A place in the project from which the server knows the symbol. */
@@ -38,9 +41,9 @@ function occurrences(text: string, name: string): Point[] {
   );
 }
 
-export function projectOf(layout: Layout, file: string, folder: string): ProjectFiles {
-  const files = layout.projects.find((project) => project.sources.includes(file));
-  if (files) return files;
+export function projectOf(layout: Layout, file: string, folder: string): Project {
+  const project = layout.plan.files.get(file)?.home;
+  if (project) return project;
   throw new UserError(
     `${shown(folder, file)} is not a source file of any project here; lspz doctor lists the projects`,
   );
@@ -50,37 +53,51 @@ export interface Search {
   readonly pool: Pool;
   readonly layout: Layout;
   readonly folder: string;
-  readonly deadline: number;
+  readonly signal: AbortSignal;
 }
 
 /** Runs `work` on a project's server, and closes what it opened so that later checks are as they were. */
-export function navigate<T>(
-  { pool, deadline }: Search,
-  files: ProjectFiles,
+export async function navigate<T>(
+  { pool, layout, signal }: Search,
+  project: Project,
   work: (navigator: Navigator) => Promise<T>,
 ): Promise<T> {
-  return pool.project(files).use(files, deadline, async (client: Client) => {
-    const navigator = new Navigator(client);
-    try {
-      return await work(navigator);
-    } finally {
-      navigator.closeBorrowed();
-    }
-  });
+  try {
+    return await pool.withServer(layout, project, signal, async (client: Client) => {
+      const navigator = new Navigator(client);
+      try {
+        return await work(navigator);
+      } finally {
+        navigator.closeBorrowed();
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof TimedOut)) throw error;
+    throw new Error(`${usualRecord(project.server.records).name} timed out; try again, or raise --timeout`);
+  }
+}
+
+/** The projects to search, each with the files of its own that its server reads. */
+function searched({ layout, folder }: Search, file: string | undefined): [Project, readonly string[]][] {
+  if (file) return [[projectOf(layout, file, folder), [file]]];
+  return [...layout.plan.projects]
+    .filter(([, { language }]) => !language.isLinter)
+    .map(([project, { sources }]) => [
+      project,
+      sources.filter((path) => extensionOf(path) in usualRecord(project.server.records).extensions),
+    ]);
 }
 
 /** Throws a `UserError` that lists the candidates if there are several, or the nearest names if there is none. */
 export async function resolveTarget(search: Search, target: Target): Promise<Found> {
-  const { layout, folder } = search;
+  const { folder } = search;
   const name = target.name ?? "";
   const found: Found[] = [];
-  for (const files of target.file ? [projectOf(layout, target.file, folder)] : layout.projects) {
-    const holders = (target.file ? [target.file] : files.sources).filter(
-      (path) => occurrences(readSource(path) ?? "", name).length > 0,
-    );
+  for (const [project, sources] of searched(search, target.file)) {
+    const holders = sources.filter((path) => occurrences(readSource(path) ?? "", name).length > 0);
     if (holders.length === 0) continue;
-    const inProject = await navigate(search, files, (navigator) => candidates(navigator, holders, target));
-    found.push(...inProject.map((one) => ({ ...one, files })));
+    const inProject = await navigate(search, project, (navigator) => candidates(navigator, holders, target));
+    found.push(...inProject.map((one) => ({ ...one, project })));
   }
   const outer = found.filter((one) => !one.declaration?.isLocal);
   const best = outer.length > 0 && target.line === undefined ? outer : found;
@@ -92,7 +109,7 @@ async function candidates(
   navigator: Navigator,
   holders: readonly string[],
   target: Target,
-): Promise<Omit<Found, "files">[]> {
+): Promise<Omit<Found, "project">[]> {
   const name = target.name ?? "";
   const declared: Spot[] = [];
   // Every file that holds the word is asked: `workspace/symbol` is quicker, but servers cut its answer short in silence.
@@ -100,7 +117,7 @@ async function candidates(
     for (const one of await navigator.declarations(path))
       if (one.name === name && isQualified(one, target)) declared.push(one);
   }
-  const found = new Map<string, Omit<Found, "files">>();
+  const found = new Map<string, Omit<Found, "project">>();
   // Following each to its definition makes one symbol of an import and what it imports, and of a function's overloads.
   for (const from of declared.length > 0 ? declared : uses(holders, target)) {
     const definitions = await navigator.definitions(from);
@@ -163,16 +180,16 @@ function ambiguous(found: readonly Found[], { text, name }: Target, folder: stri
 async function unknown(search: Search, target: Target): Promise<string> {
   const { name = "", file, line } = target;
   const suggestions = new Set<string>();
-  for (const files of file ? [projectOf(search.layout, file, search.folder)] : search.layout.projects) {
+  for (const [project, sources] of searched(search, file)) {
     const holderOf = new Map<string, string[]>();
-    for (const path of file ? [file] : files.sources) {
+    for (const path of sources) {
       for (const word of new Set(readSource(path)?.match(IDENTIFIER)))
         holderOf.get(word)?.push(path) ?? holderOf.set(word, [path]);
     }
     const near = nearest(name, holderOf.keys()).slice(0, 8);
     if (near.length === 0) continue;
     // Only words that the server knows as declarations are offered. If it is missing, that is not this target's fault.
-    await navigate(search, files, async (navigator) => {
+    await navigate(search, project, async (navigator) => {
       for (const word of near) {
         for (const path of holderOf.get(word)?.slice(0, 20) ?? []) {
           for (const one of await navigator.declarations(path)) {

@@ -1,62 +1,76 @@
-/** For `doctor`: whether each project's server is there, starts, and gives a settled answer. */
+/** For `doctor`: each project, what judges it, and whether that starts and answers. */
 
 import { forEachInFlight } from "../base/batches.ts";
-import type { Client } from "../client/client.ts";
-import { installHint, launches } from "../client/launch.ts";
-import type { UserServers } from "../client/record.ts";
-import type { ProjectFiles } from "../workspace/plan.ts";
-import { Pool } from "../workspace/pool.ts";
+import { launches, usualRecord } from "../client/launch.ts";
+import type { Project } from "../languages/language.ts";
+import type { LayoutRequest } from "../workspace/layout.ts";
+import type { Call } from "./call.ts";
+import { checkFiles } from "./check.ts";
 
-export interface Diagnosis {
+export interface ProjectHealth {
   readonly language: string;
   readonly root: string;
   readonly files: number;
+  readonly side: boolean;
+  readonly config: string | null;
+  readonly environment: string | null;
+  /** The checker's name. */
   readonly server: string;
-  /** Null if none was found. */
+  /** Null if it was not found. */
   readonly command: readonly string[] | null;
   readonly version: string | null;
+  /** The command whose errors lspz's should equal. */
+  readonly agreesWith: string | null;
+  /** The language server for `symbol` and the edits, where that is another program than the checker. */
+  readonly navigation?: {
+    readonly server: string;
+    readonly command: readonly string[] | null;
+    readonly install: string;
+  };
   readonly ok: boolean;
+  /** Why none of its files is checked, where that is no fault. */
+  readonly leftOut?: string;
   readonly problem?: string;
   readonly install?: string;
 }
 
-const VERSION = /v?\d+\.\d+[\w.+-]*/;
-
-export async function diagnose(root: string, servers: UserServers, deadline: number): Promise<Diagnosis[]> {
-  const pool = new Pool(root, servers);
-  const { projects } = await pool.layout();
-  const found = new Map<ProjectFiles, Diagnosis>();
-  const examine = async (files: ProjectFiles): Promise<void> => {
-    const { toolset, sources } = files;
-    const project = pool.project(files);
-    // One file shows that the server settles, without the cost of the whole project.
-    const { problem } = await project.collect(files, sources.slice(0, 1), false, deadline);
-    const launch = project.client?.launch ?? launches(toolset.records, files.root)[0];
-    found.set(files, {
-      language: toolset.language.name,
-      root: files.root,
-      files: sources.length,
-      server: (launch?.record ?? toolset.records.find((record) => !record.accepts))?.name ?? "",
-      command: launch?.command ?? null,
-      version: (project.client && (await versionOf(project.client))) ?? null,
-      ok: problem === undefined,
-      ...(problem !== undefined && {
-        problem: problem.replace(/[;,] (?:or )?see lspz doctor/, ""),
-        install: installHint(toolset.records),
-      }),
-    });
-    await project.stop();
-  };
-  await forEachInFlight(projects, examine, 4);
-  return projects.flatMap((files) => found.get(files) ?? []);
-}
-
-async function versionOf(client: Client): Promise<string | undefined> {
-  const { command, record } = client.launch;
-  const asked = record.versionCommand?.(command[0] as string);
-  const output =
-    asked && (await client.waits.before(Date.now() + 5000, () => client.run(asked)).catch(() => undefined));
-  const said = (output ?? client.serverInfo?.version ?? "").trim();
-  // A build from source may have only a word such as "(devel)".
-  return VERSION.exec(said)?.[0] ?? (said.split(/\s/).at(-1)?.slice(0, 40) || undefined);
+export async function examine(request: LayoutRequest, call: Call): Promise<ProjectHealth[]> {
+  const layout = await call.pool.layouts.current(request);
+  const { plan, workspace } = layout;
+  const found = new Map<Project, ProjectHealth>();
+  await forEachInFlight(
+    [...plan.projects],
+    async ([project, { language, sources }]) => {
+      const { root, server } = project;
+      // One file shows that the checker answers, without the cost of the whole project.
+      const sample = sources.find((path) => plan.files.get(path)?.judges.includes(project));
+      const scope = [sample ?? (sources[0] as string)];
+      const why = (await checkFiles(layout, scope, scope, {}, call)).skipped[0]?.why;
+      const facts = await call.pool.runnerOf(project).checker.describe(project);
+      const problem =
+        why?.state === "not checked" ? why.message.replace(/[;,] (?:or )?see lspz doctor/, "") : undefined;
+      const [launch] = launches(server.records, workspace, [root]);
+      const { name, install } = launch?.record ?? usualRecord(server.records);
+      const command = launch?.command ?? null;
+      found.set(project, {
+        language: language.name,
+        root,
+        files: sources.length,
+        side: project.isSide === true,
+        config: project.config ?? null,
+        environment: project.environment ?? null,
+        server: facts.name,
+        command: facts.command ?? (project.checker ? null : command),
+        version: facts.version ?? null,
+        agreesWith: project.agreesWith ?? null,
+        ...(project.checker && !language.isLinter && { navigation: { server: name, command, install } }),
+        ok: problem === undefined,
+        ...(problem !== undefined && { problem, install: /to get it: (.*)/.exec(problem)?.[1] ?? install }),
+        ...(why?.state === "left out" && (!sample || project.isSide) && { leftOut: why.reason }),
+        ...(why?.state === "another language" && !sample && { leftOut: why.remedy ?? why.state }),
+      });
+    },
+    4,
+  );
+  return [...plan.projects.keys()].flatMap((project) => found.get(project) ?? []);
 }

@@ -1,52 +1,34 @@
-/** The three things that can be asked of a workspace, whether it is in this process or in the daemon. */
-import { settlesWithin } from "../base/time.ts";
-import type { UserServers } from "../client/record.ts";
+/** What can be asked of a workspace, whether it is in this process or in the daemon. Data goes in and data comes out. */
+import type { Log } from "../base/log.ts";
+import type { UserServers } from "../languages/user-servers.ts";
 import { Pool } from "../workspace/pool.ts";
-import { type CheckRequest, type CheckResult, check } from "./check.ts";
-import { type RenameRequest, type RenameResult, rename } from "./rename.ts";
-import { type SymbolRequest, symbol } from "./symbol.ts";
+import type { Call, Caller } from "./call.ts";
+import { check } from "./check.ts";
+import { rename } from "./rename.ts";
+import { symbol } from "./symbol.ts";
 
-interface Contract {
-  check: [CheckRequest, CheckResult];
-  symbol: [SymbolRequest, string];
-  rename: [RenameRequest, RenameResult];
-}
+const OPERATIONS = { check, symbol, rename };
 
-export type Operation = keyof Contract;
-export type RequestOf<Name extends Operation> = Contract[Name][0];
-export type ResultOf<Name extends Operation> = Contract[Name][1];
+export type Operation = keyof typeof OPERATIONS;
+export type RequestOf<Name extends Operation> = Parameters<(typeof OPERATIONS)[Name]>[0];
+export type ResultOf<Name extends Operation> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
 
 export interface Operations {
-  /** `deadline` is in milliseconds since the epoch. A `UserError` is the asker's mistake. */
-  run<Name extends Operation>(name: Name, request: RequestOf<Name>, deadline: number): Promise<ResultOf<Name>>;
+  /** A `UserError` is the asker's mistake. */
+  run<Name extends Operation>(name: Name, request: RequestOf<Name>, caller: Caller): Promise<ResultOf<Name>>;
   close(): Promise<void>;
 }
 
-const IMPLEMENTATIONS: {
-  [Name in Operation]: (pool: Pool, request: RequestOf<Name>, deadline: number) => Promise<ResultOf<Name>>;
-} = {
-  check,
-  symbol,
-  rename,
-};
-
-/** Runs one operation at a time, since each one brings the servers in step with the disk. */
 export class LocalWorkspace implements Operations {
   readonly pool: Pool;
-  #last: Promise<unknown> = Promise.resolve();
 
-  constructor(root: string, servers: UserServers) {
-    this.pool = new Pool(root, servers);
+  constructor(root: string, servers: UserServers, log: Log) {
+    this.pool = new Pool(root, servers, log);
   }
 
-  run<Name extends Operation>(name: Name, request: RequestOf<Name>, deadline: number): Promise<ResultOf<Name>> {
-    const previous = this.#last;
-    const result = settlesWithin(previous, Math.min(2 ** 31 - 1, deadline - Date.now())).then((isOurTurn) => {
-      if (!isOurTurn) throw new Error("timed out behind an earlier request; try again, or raise --timeout");
-      return IMPLEMENTATIONS[name](this.pool, request, deadline);
-    });
-    this.#last = Promise.allSettled([previous, result]).then(() => {});
-    return result;
+  run<Name extends Operation>(name: Name, request: RequestOf<Name>, caller: Caller): Promise<ResultOf<Name>> {
+    const operation = OPERATIONS[name] as (request: RequestOf<Name>, call: Call) => Promise<ResultOf<Name>>;
+    return operation(request, { ...caller, pool: this.pool });
   }
 
   close(): Promise<void> {

@@ -1,19 +1,23 @@
 /** Renames a symbol across its project: all edits or none, inside the workspace only. */
+
 import { sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { canonical, isInside, shown } from "../base/paths.ts";
 import { decodeText } from "../base/text-file.ts";
+import { withDeadline } from "../base/time.ts";
 import { editsByFile, type FileEdit, planFile, type Renaming, refuse, writeAll } from "../edits/text-edits.ts";
 import { RpcError } from "../io/rpc.ts";
 import type { Navigator } from "../navigation/navigator.ts";
 import { type Found, navigate, resolveTarget, type Search } from "../navigation/search.ts";
 import { parseTarget } from "../navigation/target.ts";
 import { Baseline } from "../report/baseline.ts";
-import type { Pool } from "../workspace/pool.ts";
-import { type CheckResult, check } from "./check.ts";
+import type { LayoutRequest } from "../workspace/layout.ts";
+import type { CheckResult } from "../workspace/result.ts";
+import type { Call } from "./call.ts";
+import { check } from "./check.ts";
 
-export interface RenameRequest {
+export interface RenameRequest extends LayoutRequest {
   readonly target: string;
   readonly newName: string;
   readonly dryRun?: boolean;
@@ -31,17 +35,27 @@ export interface RenameResult {
 
 const IDENTIFIER = /^(?:r#|#|')?[\p{L}_$][\p{L}\p{N}\p{M}_$]*$/u;
 
-export async function rename(pool: Pool, request: RenameRequest, deadline: number): Promise<RenameResult> {
+export function rename(request: RenameRequest, call: Call): Promise<RenameResult> {
+  return withDeadline(call.deadline, (signal) => renameBefore(request, call, signal), call.gone);
+}
+
+async function renameBefore(request: RenameRequest, call: Call, signal: AbortSignal): Promise<RenameResult> {
+  const { pool } = call;
   const { newName, folder } = request;
   const target = parseTarget(request.target, folder, pool.root);
   const oldName = target.name ?? refuse(`"${target.text}" is a file; name a symbol in it, as ${target.text}:name`);
   if (!IDENTIFIER.test(newName))
     refuse(`"${newName}" is not a valid name; give one identifier, without its class or module`);
   if (newName === oldName) refuse(`it is called "${newName}" already`);
-  const search: Search = { pool, layout: await pool.layout(target.file ? [target.file] : []), folder, deadline };
+  const search: Search = {
+    pool,
+    layout: await pool.layouts.current({ ...request, paths: target.file ? [target.file] : [] }),
+    folder,
+    signal,
+  };
   const found = await resolveTarget(search, target);
-  const before = request.dryRun ? undefined : await check(pool, { paths: [] }, deadline, found.files);
-  const edits = await navigate(search, found.files, (navigator) =>
+  const before = request.dryRun ? undefined : await check(request, call);
+  const edits = await navigate(search, found.project, (navigator) =>
     plan(navigator, found, { oldName, newName }, search),
   );
   const files = edits.map(({ name, count }) => ({ name, count }));
@@ -52,9 +66,13 @@ export async function rename(pool: Pool, request: RenameRequest, deadline: numbe
   baseline.ignoreWording([oldName, newName]);
   baseline.compare(before, 1).advance();
   writeAll(edits);
-  const after = await check(pool, { paths: [] }, deadline, found.files);
-  const problems = [...new Set([...before.problems, ...after.problems])];
-  return { oldName, files, broken: { ...after, files: baseline.compare(after, 1).fresh, problems } };
+  const after = await check(request, call);
+  const { fresh } = baseline.compare(after, 1);
+  const broken = after.files.map((file) => ({
+    ...file,
+    diagnostics: file.diagnostics.filter((one) => fresh.has(one)),
+  }));
+  return { oldName, files, broken: { ...after, files: broken } };
 }
 
 async function plan(

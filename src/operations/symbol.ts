@@ -1,21 +1,24 @@
 /** Everything about one symbol in one answer, so that no file has to be read afterwards. */
 
+import { readSource } from "../base/files.ts";
 import { shown } from "../base/paths.ts";
 import { splitLines } from "../base/text-file.ts";
-import { readSource } from "../client/documents.ts";
+import { withDeadline } from "../base/time.ts";
 import type { SymbolEntry } from "../codecs/symbols.ts";
 import { flatten, groupBy, lineSpan } from "../formats/listings.ts";
 import { oneLine, sourceExcerpt } from "../formats/notation.ts";
 import { HOLDS_LOCALS, type Spot } from "../navigation/navigator.ts";
 import { type Found, navigate, projectOf, resolveTarget, type Search } from "../navigation/search.ts";
 import { parseTarget } from "../navigation/target.ts";
+import type { LayoutRequest } from "../workspace/layout.ts";
 import type { Pool } from "../workspace/pool.ts";
+import type { Call } from "./call.ts";
 
 const MAX_BODY_LINES = 40;
 const MAX_DOC_LINES = 30;
 const MAX_LINE_LENGTH = 300;
 
-export interface SymbolRequest {
+export interface SymbolRequest extends LayoutRequest {
   readonly target: string;
   readonly refs?: boolean;
   /** What paths are relative to, in the target and in the answer. */
@@ -24,11 +27,20 @@ export interface SymbolRequest {
   readonly maxItems?: number;
 }
 
-export async function symbol(pool: Pool, request: SymbolRequest, deadline: number): Promise<string> {
+export function symbol(request: SymbolRequest, { pool, deadline, gone }: Call): Promise<string> {
+  return withDeadline(deadline, (signal) => lookUp(pool, request, signal), gone);
+}
+
+async function lookUp(pool: Pool, request: SymbolRequest, signal: AbortSignal): Promise<string> {
   const { folder, refs, maxItems = Number.POSITIVE_INFINITY } = request;
   const target = parseTarget(request.target, folder, pool.root);
   const { file } = target;
-  const search: Search = { pool, layout: await pool.layout(file ? [file] : []), folder, deadline };
+  const search: Search = {
+    pool,
+    layout: await pool.layouts.current({ ...request, paths: file ? [file] : [] }),
+    folder,
+    signal,
+  };
   if (file && target.name === undefined) {
     const symbols = await navigate(search, projectOf(search.layout, file, folder), (navigator) =>
       navigator.outline(file),
@@ -36,7 +48,7 @@ export async function symbol(pool: Pool, request: SymbolRequest, deadline: numbe
     return writeOutline(shown(folder, file), symbols, maxItems);
   }
   const found = await resolveTarget(search, target);
-  return navigate(search, found.files, async (navigator) => {
+  return navigate(search, found.project, async (navigator) => {
     const parts = writeDefinition(found, target.name ?? "", await navigator.hover(found.from), folder);
     if (refs) parts.push(...writeReferences(await navigator.references(found.from), found.at, folder, maxItems));
     return parts.join("\n");

@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { diffArrays } from "diff";
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import { readSource } from "../base/files.ts";
 import { digest } from "../base/folders.ts";
 import { splitLines } from "../base/text-file.ts";
-import { readSource } from "../client/documents.ts";
 import { groupBy } from "../formats/listings.ts";
-import type { CheckResult } from "../operations/check.ts";
+import type { CheckResult } from "../workspace/result.ts";
 
 interface Seen {
   /** A digest of what it says. */
@@ -26,7 +26,7 @@ export type BaselineData = Record<string, SeenFile>;
 
 export interface Comparison {
   /** What the reader has not been shown. */
-  readonly fresh: CheckResult["files"];
+  readonly fresh: ReadonlySet<Diagnostic>;
   /** How many that were shown are still there, and how many have gone. */
   readonly open: number;
   readonly fixed: number;
@@ -57,21 +57,19 @@ export class Baseline {
 
   /** Looks only at diagnostics of `worstSeverity` or worse. */
   compare(result: CheckResult, worstSeverity: number): Comparison {
-    const settled = new Set(result.settled);
+    const isFinal = finalityOf(result);
     const current = new Map(result.files.map((file) => [file.path, file.diagnostics]));
-    const gone = Object.keys(this.data).filter((path) => settled.has(path) || !existsSync(path));
+    const gone = Object.keys(this.data).filter(isFinal);
     const files = [...new Set([...current.keys(), ...gone])].map((path) => {
       const lines = splitLines(readSource(path) ?? "").map((line) => this.#digest(line.trim()));
       const now = (current.get(path) ?? []).map((diagnostic) => ({ diagnostic, ...this.#seen(diagnostic) }));
       const { matched, missing } = match(this.data[path] ?? { lines: [], seen: [] }, { lines, seen: now });
-      return { path, lines, now, matched, missing, isFinal: settled.has(path) || !existsSync(path) };
+      return { path, lines, now, matched, missing, isFinal: isFinal(path) };
     });
     const counts = (seen: Seen): boolean => seen.severity <= worstSeverity;
-    const fresh = files.map(({ path, now, matched }) => {
-      return { path, diagnostics: now.filter((one) => counts(one) && !matched.has(one)).map((one) => one.diagnostic) };
-    });
+    const fresh = files.flatMap(({ now, matched }) => now.filter((one) => counts(one) && !matched.has(one)));
     return {
-      fresh: fresh.filter((file) => file.diagnostics.length > 0),
+      fresh: new Set(fresh.map((one) => one.diagnostic)),
       open: files.flatMap((file) => [...file.matched]).filter(counts).length,
       fixed: files.flatMap((file) => (file.isFinal ? file.missing : [])).filter(counts).length,
       advance: (wasShown = () => true) => {
@@ -93,6 +91,15 @@ export class Baseline {
       character: range.start.character,
     };
   }
+}
+
+/** Tells the files whose diagnostics the result gives in full, so that any that is missing has been fixed. */
+function finalityOf({ checked, others, skipped, named }: CheckResult): (path: string) => boolean {
+  const settled = new Set([...checked, ...others]);
+  const unsettled = new Set(skipped.flatMap((group) => group.paths));
+  const isExhaustive =
+    named.length === 0 && skipped.every(({ why }) => why.state !== "not checked" && why.state !== "blocked");
+  return (path) => settled.has(path) || (isExhaustive && !unsettled.has(path)) || !existsSync(path);
 }
 
 /** Pairs old diagnostics with equal new ones, from the surest sign that they are the same to the weakest. */

@@ -1,119 +1,120 @@
-/** Sorts a workspace's files into projects: one language under one root, which one server serves. */
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { basename, dirname, extname, join, resolve } from "node:path";
-import { ancestors, readOrEmpty } from "../base/files.ts";
-import { isInside } from "../base/paths.ts";
-import type { Language } from "../client/record.ts";
-import type { Toolset } from "../languages/index.ts";
-import { concerns, scan } from "./survey.ts";
+/** The second step of a check, and a pure one: for each source file its projects, or why it has none. */
+import { dirname } from "node:path";
+import { addTo, grouped, remembered } from "../base/groups.ts";
+import { extensionOf, innermost, isInside } from "../base/paths.ts";
+import { leftOut, type Skip } from "../client/verdicts.ts";
+import type { Language, Project } from "../languages/language.ts";
+import { isSourceExtension } from "../languages/other/language-ids.ts";
+import type { Standing } from "./survey.ts";
 
-export interface ProjectFiles {
-  readonly toolset: Toolset;
-  readonly root: string;
-  /** The files to check. */
-  readonly sources: string[];
-  /** Every file under the root that can change an answer. */
-  readonly watched: string[];
+export interface PlanInput {
+  readonly files: ReadonlyMap<string, Standing>;
+  /** Each language's projects. The first language that has an extension gets its files, and every linter does. */
+  readonly projects: ReadonlyMap<Language, readonly Project[]>;
+  readonly isExcluded: (path: string) => boolean;
+  /** Paths that the user named, in which even a file with no project is checked. */
+  readonly named?: readonly string[];
 }
 
-export interface Layout {
-  readonly projects: readonly ProjectFiles[];
-  /** Source files that belong to no project, with the language that they are in. */
-  readonly strays: ReadonlyMap<string, Language>;
-  readonly ignored: ReadonlySet<string>;
+export interface Placement {
+  /** The project of the file's language, whose server knows it even if no checker does. */
+  readonly home?: Project;
+  /** The projects whose checkers are to judge it: its home, then any linters'. */
+  readonly judges: readonly Project[];
+  /** Why its home is not among them. */
+  readonly skip?: Skip;
 }
 
-function hasMarker(folder: string, languages: readonly Language[]): boolean {
-  return languages.some((language) => language.markers.some((marker) => existsSync(join(folder, marker))));
+export interface PlannedProject {
+  readonly language: Language;
+  /** The files whose home it is, or that it lints. */
+  readonly sources: readonly string[];
 }
 
-/** The workspace for someone who stands in `folder`: that folder, unless it is only a part of a project. */
-export function workspaceAround(folder: string, languages: readonly Language[]): string {
-  const children = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  if (children.some((child) => hasMarker(join(folder, child.name), languages))) return folder;
-  for (const above of ancestors(folder)) {
-    // A stray manifest in a folder that everything shares is nobody's project.
-    if (above !== folder && (above === homedir() || above === tmpdir() || above === dirname(above))) break;
-    if (hasMarker(above, languages)) return above;
-    if (existsSync(join(above, ".git"))) break;
-  }
-  return folder;
+export interface Plan {
+  /** Every source file, once. */
+  readonly files: ReadonlyMap<string, Placement>;
+  /** The projects that have any. */
+  readonly projects: ReadonlyMap<Project, PlannedProject>;
 }
 
-/** `named` files are checked even if they are ignored. */
-export function layOut(workspace: string, toolsets: readonly Toolset[], named: readonly string[] = []): Layout {
-  const scanned = scan(workspace, (name) => toolsets.some(({ language }) => concerns(language, name)));
-  const ignored = new Set(scanned.filter((file) => file.ignored).map((file) => file.path));
-  const paths = scanned.map((file) => file.path);
-  for (const path of named) {
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() && !paths.includes(path)) paths.push(path);
-    // A folder that is ignored as a whole is checked when it is named. In any other, ignored files stay so.
-    const inside = paths.filter((one) => isInside(path, one));
-    if (inside.every((one) => ignored.has(one))) for (const one of inside) ignored.delete(one);
-  }
-  const present = new Set(paths);
-  const rootFinders = new Map(toolsets.map((toolset) => [toolset, rootFinder(workspace, toolset.language, present)]));
-  const sources = paths.flatMap((path) => {
-    const extension = extname(path).toLowerCase();
-    const toolset = ignored.has(path) ? undefined : toolsets.find(({ language }) => extension in language.extensions);
-    return toolset ? [{ path, extension, toolset, root: rootFinders.get(toolset)?.(dirname(path)) }] : [];
+export const EXCLUDED = leftOut("exclude", "take it out of exclude");
+export const HIDDEN = leftOut("hidden folder");
+export const STRAY = leftOut("no project");
+
+export function languageOf(languages: Iterable<Language>, path: string): Language | undefined {
+  const extension = extensionOf(path);
+  for (const language of languages) if (!language.isLinter && language.extensions.includes(extension)) return language;
+  return undefined;
+}
+
+export function plan({ files, projects, isExcluded, named = [] }: PlanInput): Plan {
+  const linters = [...projects.keys()].filter((language) => language.isLinter);
+  const byFolder = new Map<Language, Map<string, Project | undefined>>();
+  const projectFor = (language: Language, path: string): Project | undefined =>
+    remembered(
+      remembered(byFolder, language, () => new Map()),
+      dirname(path),
+      () => innermost(projects.get(language) ?? [], dirname(path)),
+    );
+  const sources = [...files].flatMap(([path, standing]): Source[] => {
+    if (standing === "ignored") return [];
+    const language = languageOf(projects.keys(), path);
+    const linting = linters.filter(({ extensions }) => extensions.includes(extensionOf(path)));
+    if (!language && linting.length === 0 && !isSourceExtension(extensionOf(path))) return [];
+    const barred = isExcluded(path) ? EXCLUDED : standing === "hidden" ? HIDDEN : undefined;
+    return [{ path, language, linting, barred, home: language && projectFor(language, path) }];
   });
-  const hasMainLanguage = sources.some(
-    ({ root, toolset, extension }) => root || !toolset.language.incidental?.includes(extension),
+  const isStray = strayTest(sources.filter((source) => !source.barred));
+
+  const placements = new Map<string, Placement>();
+  const members = new Map<Project, string[]>();
+  for (const source of sources) {
+    const { path, language, barred, linting } = source;
+    const strays = !barred && isStray(source) && !named.some((one) => isInside(one, path));
+    const home = strays || barred === HIDDEN ? undefined : source.home;
+    const lints = barred ? [] : linting.flatMap((linter) => projectFor(linter, path) ?? []);
+    const skip = barred ?? (strays ? STRAY : home ? home.skip?.(path) : homeless(language, lints.length > 0));
+    const judges = [...(home && !skip ? [home] : []), ...lints.filter((project) => !project.skip?.(path))];
+    placements.set(path, { home, judges, skip: skip ?? (judges.length > 0 ? undefined : lints[0]?.skip?.(path)) });
+    for (const project of [...(home ? [home] : []), ...lints]) addTo(members, project, path);
+  }
+  const planned = [...projects].flatMap(([language, list]) =>
+    list.filter((one) => members.has(one)).map((one) => [one, { language, sources: members.get(one) ?? [] }] as const),
   );
-  const projects = new Map<string, ProjectFiles>();
-  const strays = new Map<string, Language>();
-  for (const { path, extension, toolset, root } of sources) {
-    const { language } = toolset;
-    const isIncidental = hasMainLanguage && language.incidental?.includes(extension) && !named.includes(path);
-    if (root === undefined && (language.needsProject || isIncidental)) {
-      strays.set(path, language);
-      continue;
-    }
-    const key = `${toolsets.indexOf(toolset)} ${root ?? workspace}`;
-    const project = projects.get(key) ?? { toolset, root: root ?? workspace, sources: [], watched: [] };
-    project.sources.push(path);
-    projects.set(key, project);
-  }
-  for (const { toolset, root, watched } of projects.values()) {
-    for (const path of paths)
-      if (isInside(root, path) && concerns(toolset.language, basename(path))) watched.push(path);
-  }
-  return { projects: [...projects.values()], strays, ignored };
+  return { files: placements, projects: new Map(planned) };
 }
 
-/** For a folder: the nearest marker above it, or the outermost one that serves the projects below it. */
-function rootFinder(
-  workspace: string,
-  language: Language,
-  present: ReadonlySet<string>,
-): (folder: string) => string | undefined {
-  const roots = new Map<string, { root?: string; final?: boolean }>();
-  const find = (folder: string): { root?: string; final?: boolean } => {
-    let found = roots.get(folder);
-    if (found) return found;
-    found = folder === workspace || !isInside(workspace, folder) ? {} : find(dirname(folder));
-    if (!found.final && language.markers.some((marker) => present.has(join(folder, marker)))) {
-      found = { root: folder, final: language.servesNested?.(folder) };
-    }
-    roots.set(folder, found);
-    return found;
+interface Source {
+  readonly path: string;
+  readonly language?: Language;
+  readonly linting: readonly Language[];
+  readonly barred?: Skip;
+  readonly home?: Project;
+}
+
+function homeless(language: Language | undefined, isLinted: boolean): Skip | undefined {
+  if (language) return leftOut(`no ${language.markers[0]}`, "add one at or above it");
+  return isLinted ? undefined : { state: "another language" };
+}
+
+/**
+ * Tells the files that only lie about in someone else's project, such as a Python script in a C library. No command
+ * of that project checks them, so their errors would be ours alone.
+ */
+function strayTest(sources: readonly Source[]): (source: Source) => boolean {
+  const isLoose = ({ home }: Source): boolean => home?.isLoose === true;
+  const isIncidental = (source: Source): boolean => source.language?.isIncidental?.(source.path) === true;
+  const hasSubstance = sources.some((source) => source.home && !(isLoose(source) && isIncidental(source)));
+  const homes = grouped(
+    sources.filter((source) => source.home),
+    (source) => source.home as Project,
+  );
+  const real = [...homes.keys()].filter((project) => !project.isLoose);
+  return (source) => {
+    if (!isLoose(source)) return false;
+    if (isIncidental(source)) return hasSubstance;
+    const fellows = homes.get(source.home as Project)?.length ?? 0;
+    return real.some((host) => isInside(host.root, source.path) && (homes.get(host)?.length ?? 0) > fellows);
   };
-  return (folder) => find(folder).root;
-}
-
-/** Source files outside a project that it builds on: those that its manifests point at, and its siblings in a workspace. */
-export function neighbours({ toolset: { language }, root, watched }: ProjectFiles): string[] {
-  const folders = new Set<string>();
-  for (const manifest of watched.filter((path) => language.markers.includes(basename(path)))) {
-    for (const [path] of readOrEmpty(manifest).matchAll(/(?:\.\.\/)+[\w@][\w@./-]*/g))
-      folders.add(resolve(dirname(manifest), path));
-  }
-  const umbrella = language.needsProject && ancestors(dirname(root)).find((folder) => language.servesNested?.(folder));
-  if (umbrella) folders.add(umbrella);
-  const files = [...folders]
-    .filter((folder) => !isInside(root, folder))
-    .flatMap((folder) => [folder, ...scan(folder, (name) => concerns(language, name), true).map((file) => file.path)]);
-  return files.filter((path) => !isInside(root, path) && !isInside(path, root));
 }

@@ -1,14 +1,24 @@
-/** Walks a workspace for the files that matter, honouring .gitignore. */
-import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
-import { extname, join, sep } from "node:path";
+/** The first step of a check: every file of the workspace, and which of them git ignores. */
+import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { ancestors, readOrEmpty } from "../base/files.ts";
-import type { Language } from "../client/record.ts";
+import type { Disk, Entry } from "../base/disk.ts";
+import { ancestors, isInside } from "../base/paths.ts";
 
-export interface ScannedFile {
-  readonly path: string;
-  /** Ignored or hidden: not checked, but watched, since generated code can change the answer for the rest. */
-  readonly ignored: boolean;
+/**
+ * | Standing | Meaning |
+ * | --- | --- |
+ * | own | The project's own file |
+ * | hidden | In a folder whose name starts with a dot |
+ * | ignored | Ignored by git, or in a cache. Not source, but a checker may read it, as it does generated code |
+ */
+export type Standing = "own" | "hidden" | "ignored";
+
+export interface Survey {
+  readonly files: ReadonlyMap<string, Standing>;
+  /** The folders that were listed. */
+  readonly folders: ReadonlyMap<string, Standing>;
+  /** Folders of the project's own that could not be listed. */
+  readonly unreadable: readonly string[];
 }
 
 interface Rules {
@@ -17,73 +27,84 @@ interface Rules {
   readonly patterns: Ignore;
 }
 
-const NEVER_ENTERED = new Set([".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__", "site-packages"]);
-/** A folder that holds one of these is a Python environment, or a cache such as cargo's `target`. */
-const NOT_SOURCE_MARKS = new Set(["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"]);
-/** Ignored folders can be huge, so each one gets this many entries and no more. */
-const IGNORED_BUDGET = 5000;
-
-export function concerns(language: Language, name: string): boolean {
-  const extension = extname(name).toLowerCase();
-  if (extension in language.extensions || language.inputs?.includes(extension)) return true;
-  return language.markers.includes(name) || language.configs?.test(name) === true;
+/** What a folder passes on to those inside it. */
+interface Descent {
+  readonly standing: Standing;
+  readonly rules: readonly Rules[];
+  /** The folders that links have led to on the way here. */
+  readonly linked: readonly string[];
+  /** Inside an ignored folder: how deep, and how many more entries may be listed. */
+  readonly limit?: { readonly depth: number; readonly budget: { left: number } };
 }
 
-/** With `allIgnored`, the whole folder is treated as an ignored one. */
-export function scan(root: string, wanted: (name: string) => boolean, allIgnored = false): ScannedFile[] {
-  const files: ScannedFile[] = [];
-  const walk = (folder: string, inherited: readonly Rules[], budget: { left: number } | undefined): void => {
-    const entries = entriesOf(folder);
-    if (folder !== root && entries.some((entry) => isForeignMark(folder, entry))) return;
-    if (budget) budget.left -= entries.length;
-    const hasRules = !budget && entries.some((entry) => entry.name === ".gitignore");
-    const rules = hasRules ? [rulesOf(folder, ".gitignore"), ...inherited] : inherited;
-    for (const entry of entries) {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) {
-        if (NEVER_ENTERED.has(entry.name) || (budget && budget.left < 0)) continue;
-        const ignored = !budget && (entry.name.startsWith(".") || isIgnored(rules, path + sep));
-        walk(path, rules, ignored ? { left: IGNORED_BUDGET } : budget);
-      } else if (wanted(entry.name) && (entry.isFile() || isLinkToFile(entry, path))) {
-        files.push({ path, ignored: budget !== undefined || isIgnored(rules, path) });
-      }
+const NEVER_ENTERED = new Set([".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__", "site-packages"]);
+const ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
+/** Ignored folders can be huge, so below its first levels each one gets this many entries and no more. */
+const IGNORED_BUDGET = 5000;
+const FREE_LEVELS = 2;
+
+/** A path in `named` counts as the project's own, even if it is ignored or hidden. */
+export function survey(disk: Disk, root: string, named: readonly string[] = []): Survey {
+  const files = new Map<string, Standing>();
+  const folders = new Map<string, Standing>();
+  const unreadable: string[] = [];
+
+  const walk = (folder: string, above: Descent, isStart = false): void => {
+    const entries = disk.entries(folder);
+    if (!entries && above.standing === "own") unreadable.push(folder);
+    if (!entries || (!isStart && entries.some((entry) => isForeignMark(disk, folder, entry)))) return;
+    // Only the top of a cache, such as cargo's `target`, is listed: a compilation database may lie there.
+    const isCache = !isStart && entries.some((entry) => entry.name === "CACHEDIR.TAG");
+    const standing = isCache ? "ignored" : above.standing;
+    folders.set(folder, standing);
+    if (above.limit) above.limit.budget.left -= entries.length;
+    const hasRules = standing !== "ignored" && entries.some((entry) => entry.name === ".gitignore");
+    const rules = hasRules ? [rulesOf(disk, folder, ".gitignore"), ...above.rules] : above.rules;
+    for (const { name, kind, isLink } of entries) {
+      const path = join(folder, name);
+      if (kind === "file") files.set(path, standing === "ignored" || isIgnored(rules, path) ? "ignored" : standing);
+      if (kind !== "folder" || isCache || NEVER_ENTERED.has(name)) continue;
+      const target = isLink ? disk.target(path) : undefined;
+      // A folder is listed once: by its real path if that is in the workspace, and never from within itself.
+      if (target && [root, ...above.linked].some((seen) => isInside(seen, target) || isInside(target, seen))) continue;
+      const ignored = standing === "ignored" || isIgnored(rules, path + sep) || (isLink && isIgnored(rules, path));
+      const inner = ignored ? "ignored" : name.startsWith(".") ? "hidden" : standing;
+      const budget = above.limit?.budget ?? { left: IGNORED_BUDGET };
+      const limit = inner === "own" ? undefined : { depth: (above.limit?.depth ?? 0) + 1, budget };
+      if (limit && limit.depth > FREE_LEVELS && budget.left < 0) continue;
+      walk(path, { standing: inner, rules, limit, linked: target ? [...above.linked, target] : above.linked });
     }
   };
-  walk(root, rulesAbove(root), allIgnored ? { left: IGNORED_BUDGET } : undefined);
-  return files;
-}
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
+  walk(root, { standing: "own", rules: rulesAbove(disk, root), linked: [] }, true);
+  for (const path of named) {
+    if (disk.isFile(path)) files.set(path, "own");
+    else if (folders.get(path) !== "own") walk(path, { standing: "own", rules: [], linked: [] }, true);
   }
+  return { files, folders, unreadable };
 }
 
-function isLinkToFile(entry: Dirent, path: string): boolean {
-  return entry.isSymbolicLink() && existsSync(path) && statSync(path).isFile();
+/** Whether this entry shows its folder to be a Python environment, or another worktree of the repository. */
+function isForeignMark(disk: Disk, folder: string, { name, kind }: Entry): boolean {
+  if (name !== ".git" || kind !== "file") return ENVIRONMENT_MARKS.has(name);
+  return /[\\/]worktrees[\\/][^\\/]+\s*$/.test(disk.text(join(folder, name)) ?? "");
 }
 
-function isForeignMark(folder: string, entry: Dirent): boolean {
-  if (NOT_SOURCE_MARKS.has(entry.name)) return true;
-  return (
-    entry.name === ".git" && entry.isFile() && /[\\/]worktrees[\\/][^\\/]+\s*$/.test(readOrEmpty(join(folder, ".git")))
-  );
+function patternsOf(text: string | readonly string[]): Ignore {
+  return ignore({ allowRelativePaths: true, ignorecase: process.platform !== "linux" }).add(text);
 }
 
-function rulesOf(folder: string, file: string): Rules {
-  const patterns = ignore({ allowRelativePaths: true, ignorecase: process.platform !== "linux" });
-  return { folder: join(folder, sep), patterns: patterns.add(readOrEmpty(join(folder, file))) };
+function rulesOf(disk: Disk, folder: string, file: string): Rules {
+  return { folder: join(folder, sep), patterns: patternsOf(disk.text(join(folder, file)) ?? "") };
 }
 
 /** The repository's rules from above the root, unless they ignore the root itself: it was asked for. */
-function rulesAbove(root: string): Rules[] {
+function rulesAbove(disk: Disk, root: string): Rules[] {
   const folders = ancestors(root);
-  const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  const top = folders.findIndex((folder) => disk.kind(join(folder, ".git")) !== undefined);
   if (top < 0) return [];
-  const rules = folders.slice(1, top + 1).map((folder) => rulesOf(folder, ".gitignore"));
-  rules.push(rulesOf(folders[top] as string, join(".git", "info", "exclude")));
+  const rules = folders.slice(1, top + 1).map((folder) => rulesOf(disk, folder, ".gitignore"));
+  rules.push(rulesOf(disk, folders[top] as string, join(".git", "info", "exclude")));
   return rules.filter((one) => one.folder === join(root, sep) || !isIgnored([one], root + sep));
 }
 
@@ -94,4 +115,15 @@ function isIgnored(rules: readonly Rules[], path: string): boolean {
     if (ignored || unignored) return ignored;
   }
   return false;
+}
+
+/** Gitignore patterns, and the folder that they are measured from. */
+export interface Exclusion {
+  readonly folder: string;
+  readonly patterns: readonly string[];
+}
+
+export function excluder(exclusions: readonly Exclusion[]): (path: string) => boolean {
+  const all = exclusions.map(({ folder, patterns }) => ({ folder: join(folder, sep), patterns: patternsOf(patterns) }));
+  return (path) => all.some((rules) => path.startsWith(rules.folder) && isIgnored([rules], path));
 }

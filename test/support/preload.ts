@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { compileLspz } from "../../scripts/compile.ts";
 import { BINARY, RUN_FOLDER, strayProcesses, until } from "./environment.ts";
 
-if (!process.env.TEST_BINARY) compileLspz(BINARY);
+if (!process.env.TEST_BINARY) await compileLspz(BINARY);
 
 afterAll(async () => {
   await until(() => strayProcesses().length === 0, 10_000).catch(() => {});

@@ -1,24 +1,36 @@
-/** clangd pushes exactly one list for each version of an open file, and nothing for any other file. */
+/**
+ * clangd, for navigation, and as the checker where lspz cannot run the compiler. It pushes exactly one list for each
+ * version of an open file, and nothing for any other file.
+ */
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
 
-const EXTENSIONS = { ".c": "c", ".h": "c", ".cc": "cpp", ".cpp": "cpp", ".cxx": "cpp", ".hh": "cpp", ".hpp": "cpp" };
+const C_FILES = [".c", ".h"];
+const CPP_FILES = [".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc"];
+const COMPILED_FILE = /\.c(?:c|pp|xx|\+\+)?$/;
 
 export const clangd: ServerRecord = {
   name: "clangd",
-  language: {
-    name: "C and C++",
-    extensions: EXTENSIONS,
-    markers: ["compile_commands.json", "compile_flags.txt", ".clangd", "CMakeLists.txt"],
-    servesNested: () => true,
-    configs: /^(?:compile_commands\.json|compile_flags\.txt|\.clangd|\.clang-tidy)$/,
-    inputs: [".inc", ".def", ".inl", ".ipp"],
-    incidental: Object.keys(EXTENSIONS),
-  },
+  extensions: Object.fromEntries([...C_FILES.map((one) => [one, "c"]), ...CPP_FILES.map((one) => [one, "cpp"])]),
   // The background index would write into the project, and every file is opened anyway.
-  command: ["clangd", "--background-index=false", "--limit-references=0", "--log=error"],
+  command: ["clangd", "--background-index=false", "--limit-references=0", "--rename-file-limit=0", "--log=error"],
   install: "apt install clangd, or brew install llvm",
+  configs: /^(?:compile_commands\.json|compile_flags\.txt|\.clangd|\.clang-tidy)$/,
+  // Any file can be included.
+  reads: (path) => !/\.(?:o|a|so|obj|d|md|log)$/.test(path),
+  setup: () => ({ initializationOptions: { fallbackFlags: ["-ferror-limit=0"] } }),
   drive,
 };
+
+/** clangd looks for a database only in `build` and above a file, so it is told where this one is. */
+export function withDatabase(record: ServerRecord, compilationDatabasePath: string): ServerRecord {
+  return {
+    ...record,
+    setup(place, use) {
+      const setup = record.setup?.(place, use);
+      return { ...setup, initializationOptions: { compilationDatabasePath, ...setup?.initializationOptions } };
+    },
+  };
+}
 
 function drive(server: Server): Driver {
   let known: readonly string[] = [];
@@ -30,7 +42,7 @@ function drive(server: Server): Driver {
   return {
     update(changes) {
       // After a change to an open file, clangd may answer first from old headers. A file opened anew is read anew.
-      const isLocal = changes.every(({ path, kind }) => kind === "changed" && /\.c(?:c|pp|xx)?$/.test(path));
+      const isLocal = changes.every(({ path, kind }) => kind === "changed" && COMPILED_FILE.test(path));
       for (const path of isLocal ? changes.map((change) => change.path) : known) server.close(path);
       return true;
     },
@@ -39,8 +51,8 @@ function drive(server: Server): Driver {
       for (const path of files) if (!server.isOpen(path)) server.send(path);
       await server.until(() => files.every((path) => hasAnswered(path) || !server.isOpen(path)));
     },
-    async collect(files, tally) {
-      for (const path of files.filter(hasAnswered)) tally.settle(path, server.pushes.get(path)?.diagnostics ?? []);
+    async collect(files, verdicts) {
+      for (const path of files.filter(hasAnswered)) verdicts.settle(path, server.pushes.get(path)?.diagnostics ?? []);
     },
   };
 }

@@ -1,57 +1,62 @@
-/** Which files a pyright project holds. The server answers a pull for any other file as if it were clean. */
-import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
-import { readJson, readOrEmpty } from "../../base/files.ts";
+/** A pyright config, and which files it holds. The server answers a pull for any other file as if it were clean. */
+import { dirname, join, resolve, sep } from "node:path";
+import type { Disk } from "../../base/disk.ts";
+import { looseJson, looseToml, stringsIn } from "../../base/manifests.ts";
 
 interface Config {
-  include?: string[];
-  exclude?: string[];
-  extends?: string;
+  readonly include: unknown;
+  readonly exclude: unknown;
+  readonly ignore: unknown;
+  readonly extraPaths: unknown;
+  readonly extends: unknown;
+  readonly executionEnvironments: readonly { readonly extraPaths?: unknown }[];
 }
 
-const DEFAULT_EXCLUDE = ["**/node_modules", "**/__pycache__", "**/.*"];
 const MAX_EXTENDS = 8;
 
-function read(path: string): Config {
-  if (!path.endsWith(".toml")) return readJson<Config>(path);
-  try {
-    const { tool } = Bun.TOML.parse(readOrEmpty(path)) as { tool?: { basedpyright?: Config; pyright?: Config } };
-    return tool?.basedpyright ?? tool?.pyright ?? {};
-  } catch {
-    return {};
-  }
+function read(path: string, disk: Disk): Partial<Config> | undefined {
+  const text = disk.text(path);
+  if (text === undefined) return undefined;
+  if (!path.endsWith(".toml")) return looseJson<Config>(text);
+  const { tool } = looseToml<{ tool: { basedpyright?: Config; pyright?: Config } }>(text);
+  return tool?.basedpyright ?? tool?.pyright;
 }
 
-/** Patterns as absolute paths, from the first file in the chain of `extends` that has the key. */
-function patterns(path: string, key: "include" | "exclude", depth = 0): string[] | undefined {
-  const { [key]: own, extends: base } = read(path);
-  if (Array.isArray(own) && own.length > 0) return own.map((pattern) => resolve(dirname(path), String(pattern)));
-  return typeof base === "string" && depth < MAX_EXTENDS
-    ? patterns(resolve(dirname(path), base), key, depth + 1)
-    : undefined;
+/** The file that pyright would take its settings from, in this folder. */
+export function configIn(folder: string, disk: Disk): string | undefined {
+  return ["pyrightconfig.json", "pyproject.toml"].map((name) => join(folder, name)).find((path) => read(path, disk));
 }
 
-/** A pattern matches a file, or a folder and all below it. */
-function matcher(root: string, absolutePatterns: readonly string[]): (path: string) => boolean {
-  const sources = absolutePatterns.map((pattern) => {
-    const parts = relative(root, pattern)
-      .split(sep)
-      .filter((part) => part !== "" && part !== "..");
-    const part = (name: string): string =>
-      name
-        .replace(/[.+^${}()|[\]\\]/g, "\\$&")
-        .replaceAll("*", "[^/]*")
-        .replaceAll("?", "[^/]");
-    return parts.map((name) => (name === "**" ? "(?:[^/]+/)*" : `${part(name)}/`)).join("");
-  });
-  const expression = new RegExp(`^(?:${sources.join("|")})`);
-  return (path) => expression.test(`${relative(root, path).split(sep).join("/")}/`);
+/** Absolute paths, from the first file in the chain of `extends` that gives any. */
+function pathsIn(path: string, disk: Disk, pick: (config: Partial<Config>) => unknown, depth = 0): string[] {
+  const config = read(path, disk) ?? {};
+  const own = stringsIn(pick(config)).map((one) => resolve(dirname(path), one));
+  if (own.length > 0 || typeof config.extends !== "string" || depth >= MAX_EXTENDS) return own;
+  return pathsIn(resolve(dirname(path), config.extends), disk, pick, depth + 1);
 }
 
-export function projectMembership(root: string): (path: string) => boolean {
-  const json = join(root, "pyrightconfig.json");
-  const config = existsSync(json) ? json : join(root, "pyproject.toml");
-  const included = matcher(root, patterns(config, "include") ?? [root]);
-  const excluded = matcher(root, patterns(config, "exclude") ?? DEFAULT_EXCLUDE.map((pattern) => join(root, pattern)));
-  return (path) => included(path) && !excluded(path);
+/** A pattern matches a file, or a folder and all below it. Only `*` and `?` are wildcards. */
+function matcher(patterns: readonly string[]): (path: string) => boolean {
+  const globs = patterns
+    .map((pattern) => pattern.replaceAll(sep, "/").replace(/[[\]{}!\\]/g, "\\$&"))
+    .flatMap((pattern) => [new Bun.Glob(pattern), new Bun.Glob(`${pattern}/**`)]);
+  return (path) => globs.some((glob) => glob.match(path.replaceAll(sep, "/")));
+}
+
+export function membershipOf(config: string | undefined, disk: Disk): (path: string) => boolean {
+  if (config === undefined) return () => true;
+  const include = pathsIn(config, disk, (one) => one.include);
+  const isIncluded = matcher(include);
+  const isExcluded = matcher([
+    ...pathsIn(config, disk, (one) => one.exclude),
+    ...pathsIn(config, disk, (one) => one.ignore),
+  ]);
+  return (path) => (include.length === 0 || isIncluded(path)) && !isExcluded(path);
+}
+
+/** The folders that a config adds to the import path. */
+export function extraPathsOf(config: string | undefined, disk: Disk): string[] {
+  const ofEnvironments = ({ executionEnvironments: list }: Partial<Config>): unknown =>
+    Array.isArray(list) ? list.flatMap((one) => one?.extraPaths ?? []) : [];
+  return config ? [...pathsIn(config, disk, (one) => one.extraPaths), ...pathsIn(config, disk, ofEnvironments)] : [];
 }

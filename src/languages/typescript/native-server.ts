@@ -1,96 +1,63 @@
-/** What both TypeScript servers share, and TypeScript 7's own, which only answers pulls. */
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+/** TypeScript 7's own language server, which only answers pulls. It is the checker where the package has no API. */
+import { dirname, isAbsolute, resolve } from "node:path";
+import type { Diagnostic } from "vscode-languageserver-protocol";
 import { forEachInFlight } from "../../base/batches.ts";
-import { ancestors, findUp, readJson } from "../../base/files.ts";
-import type { Driver, Language, Server, ServerRecord } from "../../client/record.ts";
+import { Disk } from "../../base/disk.ts";
+import { addTo } from "../../base/groups.ts";
+import type { Driver, Server, ServerRecord } from "../../client/record.ts";
+import { errorAt } from "../../client/verdicts.ts";
+import { NOT_INCLUDED } from "./configs.ts";
+import { compilerFor, manifestIn, packagesBeside } from "./packages.ts";
+import { type Governance, governanceOf, SHARED } from "./servers.ts";
 
-const JAVASCRIPT = { ".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".jsx": "javascriptreact" };
-const CONFIG_NAMES = ["tsconfig.json", "jsconfig.json"];
+// By default the server calls an unused local, and the like, a warning even where tsc fails on it.
+const SETTINGS = { disableAutomaticTypeAcquisition: true, reportStyleChecksAsWarnings: false };
+const TSC_ERROR = /^(?:(.+)\((\d+),(\d+)\): )?error TS(\d+): (.*(?:\n .*)*)/gm;
 
-export const TYPESCRIPT: Language = {
-  name: "TypeScript",
-  extensions: {
-    ".ts": "typescript",
-    ".mts": "typescript",
-    ".cts": "typescript",
-    ".tsx": "typescriptreact",
-    ...JAVASCRIPT,
-  },
-  markers: [...CONFIG_NAMES, "package.json"],
-  servesNested: () => true,
-  configs: /^(?:[tj]sconfig.*\.json|package\.json)$/,
-  inputs: [".json"],
-  incidental: Object.keys(JAVASCRIPT),
-};
-
-/** The config file that would govern each file, where there is one at or below the root. */
-export function nearestConfigs(root: string, files: readonly string[]): Map<string, string | undefined> {
-  const byFolder = new Map<string, string | undefined>();
-  const configOf = (folder: string): string | undefined => {
-    if (!byFolder.has(folder)) {
-      const own = CONFIG_NAMES.map((name) => join(folder, name)).find((path) => existsSync(path));
-      byFolder.set(
-        folder,
-        own ?? (folder === root || dirname(folder) === folder ? undefined : configOf(dirname(folder))),
-      );
-    }
-    return byFolder.get(folder);
-  };
-  return new Map(files.map((path) => [path, configOf(dirname(path))]));
-}
-
-/** The configs, and all that they name under `references`. */
-export function withReferences(configs: Iterable<string | undefined>): string[] {
-  const all = new Set([...configs].filter((config) => config !== undefined));
-  for (const config of all) {
-    const { references } = readJson<{ references: { path?: string }[] }>(config);
-    for (const reference of Array.isArray(references) ? references : []) {
-      const path = resolve(dirname(config), String(reference?.path));
-      const file = path.endsWith(".json") ? path : join(path, "tsconfig.json");
-      if (existsSync(file)) all.add(file);
-    }
-  }
-  return [...all];
-}
-
-/** What changes when a package is installed or removed, and the configs that may be extended from above. */
-export function surroundings(root: string, configs: readonly string[]): string[] {
-  const folders = new Set([...ancestors(root), ...configs.map(dirname)]);
-  const names = ["", "@types", ".package-lock.json", ".modules.yaml"].map((name) => join("node_modules", name));
-  return [...folders].flatMap((folder) =>
-    [...names, "tsconfig.json", "tsconfig.base.json"].map((name) => join(folder, name)),
-  );
-}
-
-function majorVersion(manifest: string | undefined): number | undefined {
-  return manifest === undefined
-    ? undefined
-    : Number.parseInt(readJson<{ version: string }>(manifest).version ?? "", 10);
-}
-
-export const typescript7: ServerRecord = {
+export const nativeServer: ServerRecord = {
+  ...SHARED,
   name: "typescript",
-  language: TYPESCRIPT,
   command: ["tsc", "--lsp", "--stdio"],
   install: "npm install -D typescript@7",
-  accepts(program, root) {
-    const real = dirname(realpathSync(program));
-    // On Windows and under pnpm the program is a script beside the package, not a link into it.
-    const manifest =
-      basename(real) === ".bin" ? join(real, "..", "typescript", "package.json") : findUp(real, "package.json");
-    const projects = majorVersion(findUp(root, join("node_modules", "typescript", "package.json")));
-    return (majorVersion(manifest) ?? 0) >= 7 && (projects ?? 7) >= 7;
+  accepts(program, place) {
+    const disk = new Disk();
+    const own = packagesBeside(program)
+      .map((folder) => manifestIn(folder, disk))
+      .find(({ name }) => name === "typescript");
+    return [own?.version, compilerFor(place, disk)?.version].every(
+      (version = "0") => Number.parseInt(version, 10) >= 7,
+    );
   },
-  setup: () => ({ settings: { typescript: { disableAutomaticTypeAcquisition: true } } }),
+  setup: () => ({ settings: { typescript: SETTINGS, "js/ts": SETTINGS } }),
   drive,
 };
 
 function drive(server: Server): Driver {
-  let governed = new Map<string, string | undefined>();
+  let governance: Governance = { governed: new Map(), configs: [] };
   const projectOf = async (path: string): Promise<string> => {
     const params = { textDocument: { uri: server.uri(path) } };
     return (await server.request<{ configFilePath?: string }>("custom/projectInfo", params)).configFilePath ?? "";
+  };
+  /** The server pushes a config's faults some time after it has answered, so the compiler is asked for them. */
+  const faultsOfConfigs = async (): Promise<Map<string, Diagnostic[]>> => {
+    const faults = new Map(governance.configs.map((config) => [config, [] as Diagnostic[]]));
+    for (const config of governance.configs) {
+      const { stdout } = await server.run(
+        [server.command[0] as string, "-p", config, "--listFilesOnly", "--pretty", "false"],
+        dirname(config),
+      );
+      server.dependOn(stdout.split(/\r?\n/).filter(isAbsolute));
+      for (const [, file, line, column, code, message = ""] of stdout.matchAll(TSC_ERROR)) {
+        const path = file === undefined ? config : resolve(dirname(config), file);
+        // An output that has not been built is no fault to the server, which reads a referenced project's source.
+        if (path.endsWith(".json") && code !== "6305")
+          addTo(faults, path, {
+            ...errorAt(message, "typescript", Number(line ?? 1), Number(column ?? 1)),
+            code: Number(code),
+          });
+      }
+    }
+    return faults;
   };
   return {
     update(changes) {
@@ -98,17 +65,16 @@ function drive(server: Server): Driver {
       return true;
     },
     async ready(files) {
-      governed = nearestConfigs(server.root, files);
-      server.dependOn(surroundings(server.root, withReferences(governed.values())));
+      governance = governanceOf(server, files);
       for (const path of files) if (!server.isOpen(path)) server.send(path);
     },
-    async collect(files, tally) {
+    async collect(files, verdicts) {
       await forEachInFlight(files, async (path) => {
-        if (governed.get(path) !== undefined && (await projectOf(path)) === "") tally.exclude(path);
-        else tally.settle(path, await server.pull(path));
+        if (governance.governed.get(path) !== undefined && (await projectOf(path)) === "")
+          verdicts.skip(path, NOT_INCLUDED);
+        else verdicts.settle(path, await server.pull(path));
       });
-      // Faults in a config file are the one thing that it pushes.
-      for (const [path, { diagnostics }] of server.pushes) if (path.endsWith(".json")) tally.settle(path, diagnostics);
+      for (const [path, faults] of await faultsOfConfigs()) verdicts.settle(path, faults);
     },
   };
 }

@@ -1,12 +1,14 @@
 /** `text` for a whole project: what `check` shows a model. */
 import { errorsFirst, type Finding, rank } from "../codecs/diagnostics.ts";
-import { groupBy } from "./listings.ts";
-import { pathWord, position, sourceExcerpt } from "./notation.ts";
-import type { PathNames } from "./paths.ts";
-import { bodyOf, headingOf, layOut } from "./text.ts";
+import { groupBy } from "../formats/listings.ts";
+import { pathWord, position, sourceExcerpt } from "../formats/notation.ts";
+import type { PathNames } from "../formats/paths.ts";
+import { bodyOf, headingOf, layOut } from "../formats/text.ts";
 
 export interface Located extends Finding {
   readonly uri: string;
+  /** It is in a side project, whose diagnostics come after the main one's. */
+  readonly isSide?: boolean;
 }
 
 /** Up to this many errors, each comes with its source line. */
@@ -19,8 +21,10 @@ export function encodeOverview(
 ): string[] {
   const errors = findings.filter((finding) => rank(finding) === 1);
   const rest = errorsFirst(findings.filter((finding) => rank(finding) > 1));
+  const [main, side] = [errors.filter((one) => !one.isSide), errors.filter((one) => one.isSide)];
   return [
-    ...(errors.length <= FEW ? withSource(errors, paths, sourceLine) : dense(errors, paths)),
+    ...(main.length <= FEW ? withSource(main, paths, sourceLine) : dense(main, paths)),
+    ...(errors.length <= FEW ? withSource(side, paths, sourceLine) : dense(side, paths)),
     ...dense(rest, paths),
   ];
 }

@@ -1,0 +1,118 @@
+/** What the rest of lspz asks of a language: its projects, and for each a checker and a server. */
+
+import { join } from "node:path";
+import type { Disk } from "../base/disk.ts";
+import { isSharedFolder } from "../base/folders.ts";
+import type { Log } from "../base/log.ts";
+import { ancestors } from "../base/paths.ts";
+import type { Client } from "../client/client.ts";
+import type { Commands } from "../client/commands.ts";
+import type { ServerRecord } from "../client/record.ts";
+import type { Skip, Verdicts } from "../client/verdicts.ts";
+import type { UserServers } from "./user-servers.ts";
+
+export interface Language {
+  readonly name: string;
+  /** The extensions of its source files. */
+  readonly extensions: readonly string[];
+  /** The names of files that make a folder a project's root. */
+  readonly markers: readonly string[];
+  /** Its servers. Of two that are found in the same place, the earlier is used. */
+  readonly servers: readonly ServerRecord[];
+  /** It runs beside a file's language, and not in its place. */
+  readonly isLinter?: boolean;
+  /** Programs besides its servers, and variables, that decide its answers. Other ones call for another daemon. */
+  readonly programs?: readonly string[];
+  readonly variables?: RegExp;
+  /** Whether a file with no project around it is a helper of other languages' projects more often than not. */
+  readonly isIncidental?: (path: string) => boolean;
+  /** A source file goes to the project with the deepest root around it. Called only if `sources` has any. */
+  findProjects(site: Site, sources: readonly string[]): Project[] | Promise<Project[]>;
+}
+
+/** What a language may look at to find its projects. The answer is reused until something read from `disk` changes. */
+export interface Site {
+  readonly workspace: string;
+  readonly disk: Disk;
+  readonly users: UserServers;
+  readonly commands: Commands;
+  /** The workspace's files of these names, outermost first. Ignored files count only with `evenIgnored`. */
+  named(names: readonly string[], evenIgnored?: boolean): string[];
+}
+
+export interface Project {
+  readonly root: string;
+  /** The file that its checker takes its settings from. */
+  readonly config?: string;
+  /** Where its dependencies are installed, for `doctor`. */
+  readonly environment?: string;
+  /** It lies inside another project, which does not list it. */
+  readonly isSide?: boolean;
+  /** It has no manifest, and only gathers the files that no real project holds. */
+  readonly isLoose?: boolean;
+  /** Why its checker is not run on a file, if that is known beforehand. */
+  readonly skip?: (path: string) => Skip | undefined;
+  /** The command whose errors lspz's should equal. */
+  readonly agreesWith?: string;
+  /** Absent where its language server is its checker. */
+  readonly checker?: CheckerSpec;
+  readonly server: ServerSpec;
+}
+
+export interface ServerSpec {
+  /** Projects with the same key share one server. */
+  readonly key: string;
+  readonly records: readonly ServerRecord[];
+  /** The folder to give the server, if not the project's root. */
+  readonly folder?: string;
+  /** Other folders whose files the project uses. */
+  readonly reaches?: readonly string[];
+  /** It also reports on files that the project's own command would never read. */
+  readonly isIndiscriminate?: boolean;
+}
+
+export interface CheckerSpec {
+  /** Projects with the same key share one checker. */
+  readonly key: string;
+  readonly name: string;
+  create(log: Log): Checker;
+}
+
+/** Anything that gives a project's diagnostics: a compiler kept warm, a batch command, a language server. */
+export interface Checker {
+  /** The processes that it has running, each the leader of its group. */
+  readonly pids: readonly number[];
+  /**
+   * Gives a verdict on each file of the job, for what is on disk now, edited files first. One job runs at a time.
+   * When `signal` is aborted another job is waiting, and this one should end if that loses no work.
+   */
+  check(job: Job, verdicts: Verdicts, signal: AbortSignal): Promise<void>;
+  describe(project: Project): Promise<CheckerFacts>;
+  stop(): Promise<void>;
+}
+
+export interface Job<Own extends Project = Project> {
+  readonly workspace: string;
+  readonly parts: readonly { readonly project: Own; readonly files: readonly string[] }[];
+  /** No paths were named, so whatever else the projects' builds hold is wanted too. */
+  readonly isWhole: boolean;
+  readonly wantsHints: boolean;
+  /** Every file that the survey saw. It is the same list for as long as none comes or goes. */
+  readonly surveyed: readonly string[];
+  /** Runs `work` on a project's language server. */
+  withServer<T>(project: Project, signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T>;
+}
+
+export interface CheckerFacts {
+  readonly name: string;
+  readonly command?: readonly string[];
+  readonly version?: string;
+}
+
+/** The folders from `folder` up to its repository's top. Outside a repository, up to but not including a shared one. */
+export function foldersAround(folder: string, disk: Disk): string[] {
+  const all = ancestors(folder);
+  const top = all.findIndex((one) => disk.kind(join(one, ".git")) !== undefined);
+  const shared = all.findIndex((one) => one !== folder && isSharedFolder(one));
+  return all.slice(0, top >= 0 ? top + 1 : shared >= 0 ? shared : undefined);
+}

@@ -1,0 +1,117 @@
+/** A Python project is the folder in which its owners would run pyright. */
+
+import { dirname } from "node:path";
+import { ancestors, canonical, innermost, isInside } from "../../base/paths.ts";
+import { launches } from "../../client/launch.ts";
+import { findPrograms } from "../../client/programs.ts";
+import type { ServerRecord } from "../../client/record.ts";
+import { leftOut, NO_DEPENDENCIES } from "../../client/verdicts.ts";
+import { foldersAround, type Language, type Project, type Site } from "../language.ts";
+import { configIn, extraPathsOf, membershipOf } from "./config.ts";
+import {
+  hasOwnEnvironment,
+  installedNames,
+  interpreterOf,
+  linkedFolders,
+  normalName,
+  packageFolders,
+} from "./environments.ts";
+import { dependenciesIn, hasMember } from "./manifests.ts";
+import { basedpyright, pyright } from "./pyright.ts";
+
+const MANIFESTS = ["pyproject.toml", "pyrightconfig.json", "setup.py", "setup.cfg"];
+/** These also lie in folders such as `docs` and `tests`, so inside a project they need an environment to count. */
+const WEAK_MARKERS = ["requirements.txt", "Pipfile"];
+const NOT_INCLUDED = leftOut("not in pyright's config", "add it to the config's include");
+
+export const PYTHON: Language = {
+  name: "Python",
+  extensions: [".py", ".pyi", ".ipynb"],
+  markers: MANIFESTS,
+  servers: [basedpyright, pyright],
+  programs: ["python3", "python", "node"],
+  variables: /^(?:VIRTUAL_ENV|CONDA_PREFIX|PYTHON(?:PATH|HOME))$/,
+  async findProjects(site) {
+    const roots = await findRoots(site);
+    return Promise.all(roots.map((root) => projectAt(root, roots, site, this.servers)));
+  },
+};
+
+interface Root {
+  readonly root: string;
+  readonly isSide?: boolean;
+  readonly isLoose?: boolean;
+  readonly lacksPackages?: boolean;
+}
+
+async function findRoots(site: Site): Promise<Root[]> {
+  const { workspace, disk } = site;
+  const strong = new Set(site.named(MANIFESTS).map(dirname));
+  const marked = new Set([workspace, ...strong, ...site.named(WEAK_MARKERS).map(dirname)]);
+  const hasWeakMarker = site.named(WEAK_MARKERS).some((path) => dirname(path) === workspace);
+  // pyright looks for its config above the folder where it is run, too.
+  const governs = (folder: string): boolean =>
+    configIn(folder, disk) !== undefined || hasMember(folder, workspace, disk);
+  const top = hasOwnEnvironment(workspace, disk)
+    ? workspace
+    : (foldersAround(workspace, disk).find(governs) ?? workspace);
+  const isLoose = top === workspace && !strong.has(workspace) && !hasWeakMarker && !hasOwnEnvironment(workspace, disk);
+  const roots: Root[] = [{ root: top, isLoose }];
+  for (const folder of [...marked].filter((one) => one !== workspace).sort((a, b) => a.length - b.length)) {
+    const outer = innermost(roots, folder) as Root;
+    const isApart = hasOwnEnvironment(folder, disk);
+    if (outer.isLoose) {
+      roots.push({ root: folder });
+      continue;
+    }
+    if (!strong.has(folder) && !isApart) continue;
+    const isMember = hasMember(outer.root, folder, disk);
+    const [hasConfig, isGoverned] = [folder, outer.root].map((one) => configIn(one, disk) !== undefined);
+    if (isMember && !isApart && (isGoverned || !hasConfig)) continue;
+    const lacksPackages = !isMember && (await lacksDependencies(folder, site));
+    // With no settings of its own, it is judged by the config above it, as that config's own command would.
+    if (isGoverned && !hasConfig && !isApart && !lacksPackages) continue;
+    roots.push({ root: folder, isSide: outer.isSide || !isMember, lacksPackages });
+  }
+  return roots;
+}
+
+async function lacksDependencies(folder: string, site: Site): Promise<boolean> {
+  const needed = dependenciesIn(folder, site.disk);
+  const installed = needed.length > 0 ? installedNames(await packageFolders(folder, site), site.disk) : undefined;
+  return needed.some((name) => !installed?.has(normalName(name)));
+}
+
+async function projectAt(
+  own: Root,
+  all: readonly Root[],
+  site: Site,
+  records: readonly ServerRecord[],
+): Promise<Project> {
+  const { root, isSide, isLoose, lacksPackages } = own;
+  const { workspace, disk } = site;
+  const place = { root, workspace };
+  // Asking the disk makes the plan follow an environment that is made later.
+  for (const folder of ancestors(root)) hasOwnEnvironment(folder, disk);
+  const config = configIn(root, disk);
+  const isIncluded = membershipOf(config, disk);
+  const mayReachOut = all.length > 1 && !lacksPackages;
+  const searched = mayReachOut
+    ? [...extraPathsOf(config, disk), ...linkedFolders(await packageFolders(root, site), disk)]
+    : [];
+  const [launch] = launches(records, workspace, [root]);
+  return {
+    root,
+    config,
+    isSide,
+    isLoose,
+    environment: interpreterOf(place) ?? findPrograms("python3", place)[0],
+    agreesWith: launch?.record.name ?? records[0]?.name,
+    skip: (path) => (!isIncluded(path) ? NOT_INCLUDED : lacksPackages ? NO_DEPENDENCIES : undefined),
+    server: {
+      key: `python ${launch && canonical(launch.command[0] as string)} ${interpreterOf(place)}`,
+      records,
+      reaches: searched.filter((folder) => !isInside(root, folder)),
+    },
+  };
+}

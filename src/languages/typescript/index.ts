@@ -1,0 +1,19 @@
+import type { Language } from "../language.ts";
+import { COMPONENT_CHECKERS } from "./components.ts";
+import { CONFIG_NAMES } from "./configs.ts";
+import { nativeServer } from "./native-server.ts";
+import { findProjects, JAVASCRIPT_FILE } from "./projects.ts";
+import { typescriptLanguageServer } from "./typescript-language-server.ts";
+
+export const TYPESCRIPT: Language = {
+  name: "TypeScript",
+  extensions: [...Object.keys(typescriptLanguageServer.extensions), ...Object.keys(COMPONENT_CHECKERS)],
+  markers: [...CONFIG_NAMES, "package.json", "deno.json", "deno.jsonc"],
+  servers: [nativeServer, typescriptLanguageServer],
+  programs: ["node"],
+  variables: /^NODE_(?:OPTIONS|PATH)$/,
+  isIncidental: (path) => JAVASCRIPT_FILE.test(path),
+  findProjects(site, sources) {
+    return findProjects(site, sources, this.servers);
+  },
+};

@@ -1,0 +1,30 @@
+/** What lspz and the process that keeps a TypeScript compiler warm say to each other. */
+import type { Diagnostic } from "vscode-languageserver-protocol";
+
+export interface WorkerPart {
+  readonly root: string;
+  /** Absent for files that no config governs. */
+  readonly config?: string;
+  readonly files: readonly string[];
+  /** For files with no config: all of them, since they make one program. */
+  readonly looseFiles?: readonly string[];
+  /** Leave the part out if it needs a package that is not there. */
+  readonly mayLackPackages: boolean;
+}
+
+/** The `check` request. It is answered once every file has had its verdict, or after a `cancel` notification. */
+export interface WorkerJob {
+  readonly parts: readonly WorkerPart[];
+  /** Every project's config, for the files that their nearest one does not hold. */
+  readonly configs: readonly { readonly path: string; readonly isSide: boolean }[];
+  /** There are components, such as .vue files, that the projects import and this compiler cannot read. */
+  readonly hasUnreadComponents: boolean;
+  readonly isWhole: boolean;
+  readonly wantsHints: boolean;
+}
+
+/** The `verdicts` notification. */
+export interface WorkerVerdicts {
+  readonly settled: [path: string, diagnostics: readonly Diagnostic[]][];
+  readonly skipped: [path: string, why: "not included" | "lacks packages"][];
+}
