@@ -9,7 +9,8 @@ export type Skip =
   | { readonly state: "blocked"; readonly by: string }
   /** It should have been checked. `message` names the cause and the remedy. */
   | { readonly state: "not checked"; readonly cause: Cause; readonly message: string }
-  | { readonly state: "another language"; readonly remedy?: string };
+  /** `name` is for a language that its files' extensions do not tell. */
+  | { readonly state: "another language"; readonly name?: string; readonly remedy?: string };
 
 /** `missing` and `unreadable` last until the user installs something; the others may pass by themselves. */
 export type Cause = "missing" | "unreadable" | "failed" | "timeout";

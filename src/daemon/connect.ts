@@ -46,7 +46,10 @@ export function openWorkspace({ useDaemon, log, root, servers, memory }: Connect
         );
         if (!link) break;
         try {
-          return await unlessAborted(ask<ResultOf<Name>>(link, name, { request, deadline: caller.deadline, memory }), caller.gone);
+          return await unlessAborted(
+            ask<ResultOf<Name>>(link, name, { request, deadline: caller.deadline, memory }),
+            caller.gone,
+          );
         } catch (error) {
           if (!(error instanceof LinkLost))
             throw error instanceof RpcError && error.code === USER_ERROR ? new UserError(error.message) : error;

@@ -91,8 +91,10 @@ function leftOutFiles({ skipped, workspace }: CheckResult, folder: string): stri
 }
 
 function otherLanguages({ skipped }: CheckResult): string[] {
-  const paths = skipped.flatMap((group) => (group.why.state === "another language" ? group.paths : []));
-  return largestFirst(grouped(paths, extensionOf)).map(([extension, group]) => `${group.length} ${extension}`);
+  const names = skipped.flatMap(({ why, paths }) =>
+    why.state === "another language" ? paths.map((path) => why.name ?? extensionOf(path)) : [],
+  );
+  return largestFirst(grouped(names, String)).map(([name, group]) => `${group.length} ${name}`);
 }
 
 /** For `--left-out`: each file that is not checked, under its reason. */

@@ -62,7 +62,11 @@ export function plan({ files, projects, isExcluded, named = [] }: PlanInput): Pl
     const language = languageOf(projects.keys(), path);
     const linting = linters.filter(({ extensions }) => extensions.includes(extensionOf(path)));
     if (!language && linting.length === 0 && !isSourceExtension(extensionOf(path))) return [];
-    const barred = isExcluded(path) ? EXCLUDED : standing === "hidden" ? HIDDEN : undefined;
+    const barred = isExcluded(path)
+      ? EXCLUDED
+      : standing === "hidden" && (language || linting.length > 0)
+        ? HIDDEN
+        : undefined;
     return [{ path, language, linting, barred, home: language && projectFor(language, path) }];
   });
   const isStray = strayTest(sources.filter((source) => !source.barred));

@@ -16,6 +16,9 @@ import type { TypeScriptProject } from "./projects.ts";
 import type { WorkerJob, WorkerVerdicts } from "./worker/protocol.ts";
 import { workerCode } from "./worker-code.ts";
 
+/** A compiler makes much short-lived garbage, and Node's default room for that is small. */
+const YOUNG_HEAP = "--max-semi-space-size=64";
+
 interface Worker {
   readonly child: Child;
   readonly rpc: Rpc;
@@ -66,7 +69,10 @@ export class CompilerChecker implements Checker {
     this.#log.debug(`starting TypeScript ${this.#compiler.version} from ${this.#compiler.folder} on ${runtime}`);
     const onStderr = (bytes: Uint8Array): void => this.#log.debug(`tsc: ${Buffer.from(bytes).toString().trimEnd()}`);
     // Bun would obey a bunfig.toml in the folder where it starts, so that is never the user's.
-    const child = new Child([runtime, script, this.#compiler.folder], { cwd: parse(workspace).root, onStderr });
+    const child = new Child([runtime, YOUNG_HEAP, script, this.#compiler.folder], {
+      cwd: parse(workspace).root,
+      onStderr,
+    });
     const rpc = new Rpc(child.stdin, {
       message: ({ method, params }) => method === "verdicts" && this.#receive(params as WorkerVerdicts),
     });

@@ -23,7 +23,7 @@ export interface TypeScriptProject extends Project {
   readonly neighbourhood: Pick<WorkerJob, "configs" | "hasUnreadComponents">;
 }
 
-const DENO: Skip = { state: "another language", remedy: "it is Deno code, so run deno check" };
+const DENO: Skip = { state: "another language", name: "Deno", remedy: "it is Deno code, so run deno check" };
 export const JAVASCRIPT_FILE = /\.[cm]?jsx?$/;
 
 export function findProjects(site: Site, sources: readonly string[], records: readonly ServerRecord[]): Project[] {

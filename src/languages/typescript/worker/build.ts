@@ -1,9 +1,10 @@
 /** One config's program, and the reports on its files that still hold. */
+
 import type { Disk } from "../../../base/disk.ts";
 import { addTo, grouped, remembered } from "../../../base/groups.ts";
 import { isInstalled } from "../../../base/paths.ts";
-import type { Compiler, Config, Program, Report } from "./compiler.ts";
-import { type Graph, privateAccess, reachOf } from "./reach.ts";
+import type { Compiler, Config, Import, Program, Report } from "./compiler.ts";
+import { type Graph, haveSameImports, privateAccess, reachOf } from "./reach.ts";
 
 /** One build's word that an edit left a file's declarations as they were, which saves the others working it out. */
 export interface Vouch {
@@ -44,6 +45,8 @@ interface Loaded {
   readonly shape: number;
   /** The text of each file for which `#reports` hold. */
   readonly texts: Map<string, string | undefined>;
+  /** Those that have been worked out so far. */
+  readonly declarations: Map<string, string | undefined>;
   /** Files that have been edited since it was loaded, in ways that no other file can see. */
   readonly behind: Set<string>;
   configReports?: Report[];
@@ -55,7 +58,6 @@ export class Build {
   urgent: readonly string[] = [];
   readonly #around: Surroundings;
   readonly #reports = new Map<string, Report[]>();
-  readonly #declarations = new Map<string, string | undefined>();
   #loaded: Loaded | undefined;
   #needsRest = false;
 
@@ -100,7 +102,6 @@ export class Build {
       for (const file of edited) {
         loaded.texts.set(file, disk.text(file));
         loaded.behind.add(file);
-        this.#declarations.delete(file);
       }
     } else this.#reload(loaded, edited);
   }
@@ -110,53 +111,68 @@ export class Build {
     const last = this.#loaded;
     const previous = last?.shape === shape ? { program: last.program, edited: [...edited, ...last.behind] } : undefined;
     const program = compiler.load(this.config, previous);
-    const imports = new Map<string, readonly string[]>();
+    const imports = new Map<string, readonly Import[]>();
+    const declarations = new Map<string, string | undefined>();
     const graph: Graph = {
       files: program.files,
       importsOf: (file) => remembered(imports, file, () => program.importsOf(file)),
       augmentedBy: (file) => program.augmentedBy(file),
+      declarationsOf: (file) =>
+        HAS_DECLARATIONS.test(file) && !isInstalled(file)
+          ? remembered(declarations, file, () => program.declarationsOf(file))
+          : undefined,
     };
     const texts = new Map(program.files.map((file) => [file, disk.text(file)]));
-    this.#loaded = { program, graph, config: this.config, shape, texts, behind: new Set() };
+    this.#loaded = { program, graph, config: this.config, shape, texts, declarations, behind: new Set() };
     this.#needsRest = true;
     return this.#loaded;
   }
 
   #reload(before: Loaded, edited: readonly string[]): Loaded {
-    const vouched = new Map(edited.map((file) => [file, this.#vouchFor(file, before)?.declarations]));
-    const unvouched = edited.filter((file) => vouched.get(file) === undefined);
-    const old = new Map(unvouched.map((file) => [file, this.#declarationsOf(file, before)]));
+    const began = Date.now();
     const after = this.#load(edited);
-    for (const file of edited) this.#declarations.delete(file);
-    const redeclared = edited.flatMap((file) => {
-      const declarations = vouched.get(file) ?? (after.texts.has(file) ? this.#declarationsOf(file, after) : undefined);
-      if (declarations === undefined || (old.has(file) && old.get(file) !== declarations)) return [file];
-      if (old.has(file)) {
-        const hasSameImports = before.graph.importsOf(file).join("\n") === after.graph.importsOf(file).join("\n");
-        const change = { from: before.texts.get(file), to: after.texts.get(file) };
-        addTo(this.#around.vouches, file, { ...change, by: this.config, declarations, hasSameImports });
-      }
-      return this.#pryingInto(declarations).filter((other) => other !== file && before.texts.has(other));
-    });
-    const isReshaped = before.shape !== after.shape || before.config !== after.config;
-    const reached = reachOf({ before: before.graph, after: after.graph, redeclared, isReshaped });
-    before.program.dispose();
-    const stale =
-      reached === "all"
-        ? before.program.files
-        : [...reached, ...before.program.files.filter((file) => !after.texts.has(file))];
-    for (const file of stale) {
-      this.#reports.delete(file);
-      if (!edited.includes(file)) this.#declarations.delete(file);
+    const [redeclared, touched] = [[] as string[], [] as string[]];
+    for (const file of edited.filter((one) => after.texts.has(one))) {
+      const vouch = this.#vouchFor(file, before) ?? this.#compare(file, before, after);
+      if (vouch) touched.push(...this.#pryingInto(vouch.declarations).filter((other) => other !== file));
+      else redeclared.push(file);
     }
-    if (reached === "all" || reached.length > 0)
-      this.urgent = reached === "all" ? importersOf(redeclared, after.graph) : reached;
+    const reach = reachOf({
+      before: before.graph,
+      after: after.graph,
+      redeclared,
+      touched,
+      isReshaped: before.shape !== after.shape || before.config !== after.config,
+      pryingInto: (declarations) => this.#pryingInto(declarations),
+    });
+    before.program.dispose();
+    const stale = new Set(reach.isAll ? before.program.files : [...reach.files, ...edited]);
+    for (const file of this.#reports.keys()) if (stale.has(file) || !after.texts.has(file)) this.#reports.delete(file);
+    for (const [file, declarations] of before.declarations)
+      if (!stale.has(file) && after.texts.has(file)) after.declarations.set(file, declarations);
+    if (reach.files.length > 0) this.urgent = reach.files;
+    const reached = reach.isAll ? "all" : reach.files.length;
+    // lspz passes the worker's stderr on to its log.
+    console.error(
+      `${this.config.path ?? this.config.folder}: ${edited.length} edited, ${reached} reached, worked out in ${Date.now() - began} ms`,
+    );
     return after;
   }
 
-  #declarationsOf(file: string, { program }: Loaded): string | undefined {
-    if (!HAS_DECLARATIONS.test(file) || isInstalled(file)) return undefined;
-    return remembered(this.#declarations, file, () => program.declarationsOf(file));
+  /** Undefined if the edit has changed the file's declarations, or may have. */
+  #compare(file: string, before: Loaded, after: Loaded): Vouch | undefined {
+    const declarations = before.graph.declarationsOf(file);
+    if (declarations === undefined || declarations !== after.graph.declarationsOf(file)) return undefined;
+    const hasSameImports = haveSameImports(file, before.graph, after.graph);
+    const vouch = {
+      by: this.config,
+      from: before.texts.get(file),
+      to: after.texts.get(file),
+      declarations,
+      hasSameImports,
+    };
+    addTo(this.#around.vouches, file, vouch);
+    return vouch;
   }
 
   #vouchFor(file: string, { texts }: Loaded): Vouch | undefined {
@@ -227,13 +243,5 @@ export class Build {
     this.#loaded?.program.dispose();
     this.#loaded = undefined;
     this.#reports.clear();
-    this.#declarations.clear();
   }
-}
-
-function importersOf(files: readonly string[], graph: Graph): string[] {
-  const own = graph.files.filter((file) => !isInstalled(file));
-  return files.length === 0
-    ? []
-    : own.filter((file) => graph.importsOf(file).some((imported) => files.includes(imported)));
 }

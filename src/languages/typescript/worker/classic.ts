@@ -1,8 +1,10 @@
 /** TypeScript 5 and 6, through the compiler API of the project's own package. */
+
 import { dirname, join, resolve } from "node:path";
 import type * as TS from "typescript";
 import type { Disk } from "../../../base/disk.ts";
 import { remembered } from "../../../base/groups.ts";
+import type { Import } from "./compiler.ts";
 import {
   type Compiler,
   type Config,
@@ -10,8 +12,8 @@ import {
   entriesOf,
   LOOSE_OPTIONS,
   type Program,
+  REFERENCES,
   type Report,
-  UNRESOLVED,
 } from "./compiler.ts";
 
 /** What the package exports or sets without declaring it. Each has been there since before version 5. */
@@ -260,12 +262,11 @@ class ClassicProgram implements Program {
     return declarations?.map((declaration) => resolve(declaration.getSourceFile().fileName));
   }
 
-  importsOf(file: string): string[] {
+  importsOf(file: string): Import[] {
     const { imports = [], referencedFiles, typeReferenceDirectives } = this.#source(file);
     return [
-      ...imports.flatMap((name) => this.#declaringFiles(name) ?? UNRESOLVED + name.text),
-      // What a reference brings in is global, and is followed as that. Only whether it is found matters here.
-      ...(referencedFiles.length + typeReferenceDirectives.length > 0 ? [`${UNRESOLVED}.`] : []),
+      ...imports.map((name) => ({ name: name.text, files: this.#declaringFiles(name) ?? [] })),
+      ...(referencedFiles.length + typeReferenceDirectives.length > 0 ? [REFERENCES] : []),
     ];
   }
 

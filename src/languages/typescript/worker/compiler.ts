@@ -36,8 +36,7 @@ export interface Program {
   suggestions(file: string): Report[];
   /** All that other files can see of this one. Undefined if that cannot be told for certain. */
   declarationsOf(file: string): string | undefined;
-  /** The files that it imports, and `UNRESOLVED` with the name of each import that leads to none. */
-  importsOf(file: string): readonly string[];
+  importsOf(file: string): readonly Import[];
   /** The files that it adds declarations to without their importing it. */
   augmentedBy(file: string): readonly string[] | "all";
   /** Lets go of what checking has built up, and gets ready for the next edit. */
@@ -45,7 +44,15 @@ export interface Program {
   dispose(): void;
 }
 
-export const UNRESOLVED = "?";
+export interface Import {
+  /** As it is written. */
+  readonly name: string;
+  /** The files that declare the module. None if it is not found. */
+  readonly files: readonly string[];
+}
+
+/** Stands for a file's triple-slash references. What they bring in is global, and only whether it is found matters. */
+export const REFERENCES: Import = { name: ".", files: [] };
 
 /** A diagnostic as either compiler gives it, with offsets in UTF-16 units. */
 export interface Report {

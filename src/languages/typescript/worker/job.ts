@@ -1,4 +1,5 @@
 /** One check in the worker, as a series of short steps, so that it can report as it goes and be cancelled. */
+
 import { dirname, resolve } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { addTo, remembered } from "../../../base/groups.ts";
@@ -7,12 +8,15 @@ import { LineMap } from "../../../base/positions.ts";
 import { COMPONENT_FILE } from "../component-files.ts";
 import type { Build } from "./build.ts";
 import type { Builds } from "./builds.ts";
-import { type Report, toDiagnostic, UNRESOLVED } from "./compiler.ts";
+import type { Import } from "./compiler.ts";
+import { type Report, toDiagnostic } from "./compiler.ts";
 import type { WorkerJob, WorkerPart, WorkerVerdicts } from "./protocol.ts";
 
 /** A type package, or a config to extend, was not found. */
 const MISSING_FOR_CONFIG = new Set([2688, 6053]);
 const MODULE_NOT_FOUND = 2307;
+/** Past this, what checking one project has built up is let go before the next, or many would not fit in Node's heap. */
+const MAX_HEAP_BYTES = 2 ** 31;
 
 /** `true` asks for what has been found to be sent at once. */
 type Steps = Generator<boolean, void>;
@@ -43,7 +47,10 @@ export class JobRun {
         part.files.filter((file) => builds.edited.has(file)),
       );
     yield true;
-    for (const part of parts) yield* this.#judge(part, part.files);
+    for (const part of parts) {
+      yield* this.#judge(part, part.files);
+      if (process.memoryUsage().heapUsed > MAX_HEAP_BYTES) for (const build of builds.synced) build.rest();
+    }
     yield* this.#judgeConfigs();
     if (isWhole) for (const build of this.#used) yield* this.#judgeUnplanned(build);
     builds.edited.clear();
@@ -120,7 +127,7 @@ export class JobRun {
 
   #isLacking(build: Build): boolean {
     return remembered(this.#lacksPackages, build, () => {
-      const isPackage = (name: string): boolean => name.startsWith(UNRESOLVED) && !/^.[./]/.test(name);
+      const isPackage = ({ name, files }: Import): boolean => files.length === 0 && !/^[./]/.test(name);
       const lacksImport = (file: string): boolean => build.holds(file) && build.graph.importsOf(file).some(isPackage);
       return (
         build.configReports().some(({ code }) => MISSING_FOR_CONFIG.has(code)) ||

@@ -1,8 +1,10 @@
 /** TypeScript 7.1 and later, whose package drives the native compiler in a process of its own. */
+
 import { dirname, resolve } from "node:path";
 import type { serverFS } from "typescript-7/fs";
 import type * as TS from "typescript-7/sync";
 import type { Disk } from "../../../base/disk.ts";
+import type { Import } from "./compiler.ts";
 import {
   type Compiler,
   type Config,
@@ -10,8 +12,8 @@ import {
   entriesOf,
   LOOSE_OPTIONS,
   type Program,
+  REFERENCES,
   type Report,
-  UNRESOLVED,
 } from "./compiler.ts";
 
 export interface NativePackage {
@@ -141,18 +143,17 @@ class NativeProgram implements Program {
     return diagnostics.length === 0 ? output?.text.replace(/^ *\/\*\*[\s\S]*?\*\/\r?\n/gm, "") : undefined;
   }
 
-  importsOf(file: string): string[] {
+  importsOf(file: string): Import[] {
     const source = this.#inner.getSourceFile(file);
     if (!source) return [];
     const { imports, referencedFiles, typeReferenceDirectives } = source;
     const symbols = imports.length > 0 ? this.#inner.getProject().checker.getSymbolAtLocation([...imports]) : [];
     return [
-      ...symbols.flatMap(
-        (symbol, index) =>
-          symbol?.declarations.map(({ path }) => this.#pathOf(path)) ??
-          UNRESOLVED + (imports[index] as { text?: string }).text,
-      ),
-      ...(referencedFiles.length + typeReferenceDirectives.length > 0 ? [`${UNRESOLVED}.`] : []),
+      ...symbols.map((symbol, index) => ({
+        name: (imports[index] as { text?: string }).text ?? "",
+        files: symbol?.declarations.map(({ path }) => this.#pathOf(path)) ?? [],
+      })),
+      ...(referencedFiles.length + typeReferenceDirectives.length > 0 ? [REFERENCES] : []),
     ];
   }
 
