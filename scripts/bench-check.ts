@@ -1,72 +1,130 @@
-/** `lspz check` beside the compiler on real code, interleaved in one run. Every answer is compared with the compiler's. */
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+/**
+ * `lspz check` beside each compiler, interleaved in one run: bun scripts/bench-check.ts [part of a subject's name].
+ * Each side has its own copy of the project, so that neither profits from the other's work. Every answer is compared.
+ */
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { tokens } from "../src/bench/tokens.ts";
+import { join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import { type Edit, SCALING, SUBJECTS, type Subject } from "./check/subjects.ts";
 import { BINARY, median, printMachine, verdict } from "./measure.ts";
-import { emailProject, rxjsProject } from "./real-code.ts";
-import { TOOL_ENV, TSC } from "./tools.ts";
+import { TOOL_ENV } from "./tools.ts";
 
-const ROUNDS = 9;
+const COLD_ROUNDS = 3;
+const EDIT_ROUNDS = 6;
 
-const SUBJECTS = [
-  {
-    name: "rxjs",
-    make: rxjsProject,
-    compiler: [...TSC, "--noEmit"],
-    error: /\): error /g,
-    edit: ["src/internal/util/arrRemove.ts", "item: T)", "item: T, count: number)"],
-  },
-  {
-    name: "email",
-    make: emailProject,
-    compiler: ["basedpyright"],
-    error: / - error: /g,
-    edit: ["email/utils.py", "def unquote(str)", "def unquote(str, strict)"],
-  },
-] as const;
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "lspz-check-")));
+const env = { ...process.env, ...TOOL_ENV, XDG_CACHE_HOME: scratch, XDG_RUNTIME_DIR: scratch };
+
+interface Copies {
+  readonly ours: string;
+  readonly theirs: string;
+}
+
+interface Round {
+  readonly ours: number;
+  readonly theirs: number;
+  readonly theirMegabytes: number;
+}
+
+function run(command: readonly string[], cwd: string) {
+  const start = performance.now();
+  const { stdout, stderr, exitCode, resourceUsage } = Bun.spawnSync([...command], { cwd, env });
+  const megabytes = resourceUsage.maxRSS / 2 ** 20;
+  return { ms: performance.now() - start, out: stdout.toString(), err: stderr.toString(), exitCode, megabytes };
+}
+
+/** Times both sides on what is on disk now. Throws if their errors are not on the same lines. */
+function race({ name, rival, error }: Subject, { ours, theirs }: Copies): Round {
+  const answer = run([BINARY, "check", "--format", "raw", "--timeout", "600"], ours);
+  const rivals = rival.map((command) => run(command, theirs));
+  const lists: PublishDiagnosticsParams[] = answer.out.split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
+  const found = lists.flatMap(({ uri, diagnostics }) =>
+    diagnostics
+      .filter((one) => one.severity === 1)
+      .map(({ range }) => `${relative(ours, fileURLToPath(uri))}:${range.start.line + 1}`),
+  );
+  const expected = rivals
+    .flatMap(({ out, err }) => [...(out + err).matchAll(error)])
+    .map(([, file = "", line]) => `${relative(theirs, resolve(theirs, file))}:${line}`);
+  const differing = [...new Set(found).symmetricDifference(new Set(expected))];
+  if (differing.length > 0 || answer.exitCode !== Number(expected.length > 0))
+    throw new Error(`${name}: the answers differ at ${differing.slice(0, 5).join(" ")}: ${answer.err}`);
+  return {
+    ours: answer.ms,
+    theirs: rivals.reduce((sum, one) => sum + one.ms, 0),
+    theirMegabytes: Math.max(...rivals.map((one) => one.megabytes)),
+  };
+}
+
+function copiesOf(subject: Subject): Copies {
+  const parent = mkdtempSync(join(scratch, "copies"));
+  const copies = { ours: join(parent, "ours"), theirs: join(parent, "theirs") };
+  for (const root of Object.values(copies)) {
+    mkdirSync(root);
+    subject.make(root);
+  }
+  return copies;
+}
+
+function editRounds(subject: Subject, copies: Copies, { file, from, to }: Edit): Round[] {
+  const original = readFileSync(join(copies.ours, file), "utf8");
+  if (!original.includes(from)) throw new Error(`${file} does not hold ${from}`);
+  return Array.from({ length: EDIT_ROUNDS }, (_round, round) => {
+    for (const root of Object.values(copies)) writeFileSync(join(root, file), original.replace(from, to(round)));
+    return race(subject, copies);
+  });
+}
+
+function summarise(label: string, rounds: readonly Round[]): Pick<Round, "ours" | "theirs"> {
+  const [ours, theirs] = [median(rounds.map((one) => one.ours)), median(rounds.map((one) => one.theirs))];
+  console.log(
+    `  ${label}: lspz ${ours.toFixed(0)} ms, rival ${theirs.toFixed(0)} ms, ${(theirs / ours).toFixed(2)}x as fast`,
+  );
+  return { ours, theirs };
+}
+
+/** Gives lspz's median time for the first kind of edit. */
+function measure(subject: Subject): number {
+  console.log(subject.name);
+  let copies = copiesOf(subject);
+  // This fills the caches that outlive a project, such as Go's for its standard library.
+  race(subject, copies);
+  const colds = Array.from({ length: COLD_ROUNDS }, () => {
+    run([BINARY, "daemon", "stop"], copies.ours);
+    copies = copiesOf(subject);
+    return race(subject, copies);
+  });
+  const cold = summarise("cold", colds);
+  verdict("time from cold", cold.ours / cold.theirs, "at most", subject.coldTarget ?? 2);
+  const { megabytes } = JSON.parse(run([BINARY, "daemon", "status", "--json"], copies.ours).out).daemons[0];
+  const theirMegabytes = median(colds.map((one) => one.theirMegabytes));
+  console.log(`  memory: lspz ${megabytes} MB, rival ${theirMegabytes.toFixed(0)} MB`);
+  if (subject.memoryTarget) verdict("memory", megabytes / theirMegabytes, "at most", subject.memoryTarget);
+  const medians = subject.edits.map((edit) => {
+    const rounds = editRounds(subject, copies, edit);
+    const [first, usual] = [
+      summarise(`first ${edit.name} edit`, rounds.slice(0, 1)),
+      summarise(`median ${edit.name} edit`, rounds),
+    ];
+    if (edit.target && edit.name === "body")
+      verdict("speed, first", first.theirs / first.ours, "at least", edit.target);
+    if (edit.target) verdict("speed, median", usual.theirs / usual.ours, "at least", edit.target);
+    verdict("slowest warm time, of the cold", Math.max(...rounds.map((one) => one.ours)) / cold.ours, "at most", 1);
+    return usual.ours;
+  });
+  run([BINARY, "daemon", "stop"], copies.ours);
+  return medians[0] as number;
+}
 
 printMachine();
-for (const { name, make, compiler, error, edit } of SUBJECTS) {
-  const scratch = mkdtempSync(join(tmpdir(), "lspz-check-"));
-  const cwd = make(join(scratch, name));
-  const env = { ...process.env, ...TOOL_ENV, XDG_CACHE_HOME: scratch };
-  const times: Record<string, number[]> = { compiler: [], edited: [], unchanged: [], cold: [] };
-  const timed = (kind: string, command: readonly string[]): string => {
-    const start = performance.now();
-    const { stdout } = Bun.spawnSync([...command], { cwd, env });
-    times[kind]?.push(performance.now() - start);
-    return stdout.toString();
-  };
-  const file = join(cwd, edit[0]);
-  const original = readFileSync(file, "utf8");
-  const check = [BINARY, "check"];
-  try {
-    timed("warm-up", check);
-    for (let round = 0; round < ROUNDS; round++) {
-      writeFileSync(file, round % 2 === 0 ? original.replace(edit[1], edit[2]) : original);
-      const fresh = timed("edited", [...check, "--new"]);
-      const answers = [timed("unchanged", check), timed("cold", [...check, "--no-daemon"])];
-      const compiled = timed("compiler", compiler);
-      const expected = `${compiled.match(error)?.length ?? "no"} errors, `;
-      if (!answers.every((answer) => answer.split("\n").at(-2)?.startsWith(expected)))
-        throw new Error(`expected ${expected}but got\n${answers}`);
-      if (round === 0)
-        console.log(
-          `${name}, after a required parameter is added: --new takes ${tokens(fresh)} tokens, the compiler ${tokens(compiled)}`,
-        );
-    }
-  } finally {
-    timed("stop", [BINARY, "daemon", "stop"]);
-    rmSync(scratch, { recursive: true });
-  }
-  const at = (kind: string): number => median(times[kind] ?? []);
-  console.log(
-    `${name}: ${Object.keys(times)
-      .map((kind) => `${kind} ${at(kind).toFixed(0)} ms`)
-      .join(", ")} (first edit ${times.edited?.[0]?.toFixed(0)} ms)`,
-  );
-  verdict("speed after a one-file edit", at("compiler") / at("edited"), "at least", 3);
-  verdict("speed with nothing changed", at("compiler") / at("unchanged"), "at least", 20);
-  verdict("time from cold", at("cold") / at("compiler"), "at most", 2);
+try {
+  const chosen = SUBJECTS.filter(({ name }) => name.includes(process.argv[2] ?? ""));
+  const bodies = new Map(chosen.map((subject) => [subject, measure(subject)]));
+  const [small, large] = SCALING.map((subject) => bodies.get(subject));
+  if (small && large) verdict("a body edit in 3,000 files, of one in 300", large / small, "at most", 3);
+} finally {
+  run([BINARY, "daemon", "stop", "--all"], scratch);
+  rmSync(scratch, { recursive: true });
 }

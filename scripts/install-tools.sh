@@ -4,7 +4,7 @@
 set -euo pipefail
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/lspz-dev"
-debian=(rust-web-analyzer rust-web-src cargo-web gcc clangd-16 ruby qemu-user-static libc6-arm64-cross python3 git curl procps)
+debian=(rust-web-analyzer rust-web-src cargo-web gcc g++ clangd-16 ruby qemu-user-static libc6-arm64-cross python3 python3-venv git curl procps)
 conda=(gopls=0.20.0 go-nocgo=1.26.3 nvim=0.12.2 actionlint=1.7.12)
 
 if [ "$(dpkg-query -W -f='${db:Status-Status}\n' "${debian[@]}" 2>/dev/null | grep -cx installed)" != "${#debian[@]}" ]; then

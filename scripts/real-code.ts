@@ -46,6 +46,15 @@ export function goParseProject(root: string): string {
   return root;
 }
 
+/** The golang.org/x/mod module, which comes with Go's own source. */
+export function goModProject(root: string): string {
+  cpSync(join(outputOf("go", "env", "GOROOT"), "src", "cmd", "vendor", "golang.org", "x", "mod"), root, {
+    recursive: true,
+  });
+  writeFileSync(join(root, "go.mod"), "module golang.org/x/mod\n\ngo 1.24\n");
+  return root;
+}
+
 /** The rustc-demangle crate, which comes with the source of Rust's standard library in Debian. */
 export function demangleProject(root: string): string {
   const vendor = join(outputOf("rustc", "--print", "sysroot"), "lib", "rustlib", "src", "rust", "library", "vendor");

@@ -18,3 +18,4 @@ export const TOOL_ENV: Record<string, string> = {
 
 /** By its path, because TypeScript 7, which is installed beside it, has a `tsc` too. */
 export const TSC = ["node", join(PROJECT, "node_modules", "typescript", "bin", "tsc")];
+export const TSC_7 = ["node", join(PROJECT, "node_modules", "typescript-7", "bin", "tsc")];

@@ -5,9 +5,17 @@ import { join } from "node:path";
 import { decode } from "@toon-format/toon";
 import { pathOf } from "../src/base/paths.ts";
 import { uriKey } from "../src/formats/paths.ts";
-import { folder, jsonLines, lspz as runLspz, write } from "./support/environment.ts";
+import { BINARY, ENV, folder, jsonLines, lspz as runLspz, until } from "./support/environment.ts";
+import { write } from "./support/files.ts";
 import { errorPlaces } from "./support/languages.ts";
-import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";
+import {
+  fakeChecker,
+  lspzIn,
+  stopDaemonsAfterEach,
+  TSCONFIG,
+  typescriptProject,
+  withChecker,
+} from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
 
@@ -180,7 +188,7 @@ test("many errors are grouped across files, without source lines", async () => {
   expect(lines[1]).toBe("20 errors, 10 files checked");
 });
 
-test("doctor names each server and its version, or how to install it", async () => {
+test("doctor names each project with its config and checker, or how to install it", async () => {
   const root = typescriptProject({
     "a.ts": "",
     "go/go.mod": "module x",
@@ -198,7 +206,8 @@ test("doctor names each server and its version, or how to install it", async () 
   const { status, out } = await lspz("doctor");
   expect(status).toBe(3);
   for (const part of [
-    "typescript-language-server 5.3.0 starts and answers",
+    "tsc 5.9.3 starts and answers\n  config: tsconfig.json\n  environment: TypeScript 5.9.3",
+    "agrees with: tsc -p tsconfig.json",
     "status 4",
     "go install",
     "lspz.toml",
@@ -210,4 +219,73 @@ test("doctor names each server and its version, or how to install it", async () 
     { language: "TypeScript", ok: true },
     { server: "gopls", ok: false },
   ]);
+});
+
+test("text that would run long is cut, with the true total, and the formats for programs stay whole", async () => {
+  const names = Array.from({ length: 6000 }, (_, i) => `a_name_that_is_missing_${i}_`);
+  const lspz = lspzIn(
+    folder({ "pyrightconfig.json": '{"typeCheckingMode": "basic"}', "a.py": `print(${names.join(",\n")})` }),
+  );
+  const { out } = await lspz("check");
+  expect(out.length).toBeLessThanOrEqual(100_000);
+  expect(out).toMatch(/6000 errors, 1 file checked; \d+ of 6000 shown.*--format raw/);
+  expect(jsonLines((await lspz("check", "--format", "raw")).out)[0].diagnostics.length).toBe(6000);
+});
+
+test("--left-out lists each file that is not checked under its reason", async () => {
+  const lspz = lspzIn(typescriptProject({ "a.ts": "", "old/b.ts": "", ".hidden/c.ts": "", "d.rb": "" }));
+  expect((await lspz("check", "--left-out", "--exclude", "old")).out.split("\n")).toEqual([
+    "left out: hidden folder",
+    " .hidden/c.ts",
+    expect.stringMatching(/^another language: /),
+    " d.rb",
+    expect.stringMatching(/^left out: exclude/),
+    " old/b.ts",
+    "no errors, 1 file checked; left out: .hidden/c.ts (hidden folder), old/b.ts (exclude); other languages: 1 .rb",
+    "",
+  ]);
+});
+
+test("a side project's errors come after the main one's", async () => {
+  const root = typescriptProject({ "z.ts": "main;", "demo/tsconfig.json": TSCONFIG, "demo/a.ts": "side;" });
+  expect((await lspzIn(root)("check")).out).toMatch(/z.ts:1:1[\s\S]*demo\/a.ts:1:1/);
+});
+
+test("a problem that many projects share is said once, with their folders", async () => {
+  const modules = { "a/go.mod": "module a", "a/a.go": "package a", "b/go.mod": "module b", "b/b.go": "package b" };
+  const { out } = await lspzIn(folder(modules), { PATH: folder(), HOME: folder(), GOPATH: folder() })("check");
+  expect(out).toMatch(/^0 files checked; incomplete: a, b: gopls was not found; [^;]*$/);
+});
+
+test("another server is told LSP's name for the language, and what cannot be read from it is not clean", async () => {
+  const config = `[servers.fake]\ncommand = ${fakeChecker("language")}\nextensions = [".rb"]\n`;
+  const [named, garbled, cancelled] = await Promise.all([
+    lspzIn(folder({ "a.rb": "" }), { XDG_CONFIG_HOME: folder({ "lspz/config.toml": config }) })("check"),
+    scripted({ "a.fake": "" }, "garbled")("check"),
+    scripted({ "a.fake": "" }, "both", "cancels")("check"),
+  ]);
+  expect(named.out).toStartWith("error ruby\n");
+  expect(garbled).toMatchObject({ status: 3, out: expect.stringContaining("not a list") });
+  expect(cancelled).toMatchObject({ status: 3, out: expect.stringContaining("asked not to be sent it again") });
+});
+
+test("a linter in the user's config runs beside the type checker", async () => {
+  const config = `[servers.ruff]\ncommand = ${fakeChecker()}\nextensions = [".ts"]\n`;
+  const lspz = lspzIn(typescriptProject({ "a.ts": "gone;\n// BAD" }), {
+    XDG_CONFIG_HOME: folder({ "lspz/config.toml": config }),
+  });
+  expect(errorPlaces((await lspz("check", "--format", "raw")).out)).toEqual(["a.ts:1", "a.ts:2"]);
+});
+
+test("long work shows its progress on a terminal, and wipes it", async () => {
+  let screen = "";
+  const child = Bun.spawn([BINARY, "check", "--no-daemon"], {
+    cwd: folder({ "a.fake": "" }),
+    env: { ...ENV, ...withChecker(), TERM: "xterm" },
+    terminal: { data: (_terminal, bytes) => (screen += Buffer.from(bytes)) },
+  });
+  await child.exited;
+  await until(() => screen.includes("checked"));
+  child.terminal.close();
+  expect(screen).toContain("fake: 0 of 1 file\r\u001b[Kno errors");
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { tokens } from "../src/bench/tokens.ts";
 import { BINARY, folder, jsonLines, lspz, NODE, PROJECT, run } from "./support/environment.ts";
-import { diagnostic, publish } from "./support/peer.ts";
+import { diagnostic, publish } from "./support/messages.ts";
 
 const MESSAGES = [
   publish([diagnostic(1, "é中😀"), diagnostic(2, "hint", { severity: 4 })]),
@@ -113,7 +113,7 @@ describe("bench", () => {
 
   test.each([
     ["gopls", { "a.py": "" }, /found no \.go files/],
-    ["gopls", { "a.go": "" }, /found no go.work or go.mod/],
+    ["gopls", { "a.go": "" }, /found no go.mod or go.work/],
     ["rust-analyser", {}, /did you mean rust-analyzer/],
     ["false", { "a.x": "" }, /failed to start: exited with status 1/],
     ["typescript-language-server", { "a.ts": "export {};" }, /no diagnostics.*run it on code that has errors/],

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { chmodSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { folder, isAlive, strayProcesses, until, write } from "./support/environment.ts";
+import { ENV, folder, isAlive, strayProcesses, until } from "./support/environment.ts";
+import { write } from "./support/files.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
@@ -75,4 +76,57 @@ test("with a socket folder that others can enter, the command runs in-process", 
   chmodSync(open, 0o777);
   expect((await lspzIn(typescriptProject(BROKEN), { XDG_RUNTIME_DIR: runtime })("check")).status).toBe(1);
   expect(readdirSync(open)).toEqual([]);
+});
+
+const statusOf = async (lspz, ...flags) => JSON.parse((await lspz("daemon", "status", "--json", ...flags)).out).daemons;
+
+test("an unrelated entry in PATH finds the same daemon, and --all lists every workspace's", async () => {
+  const env = { XDG_RUNTIME_DIR: folder() };
+  const [one, two] = [typescriptProject(BROKEN), typescriptProject(BROKEN)];
+  await lspzIn(one, env)("check");
+  await lspzIn(one, { ...env, PATH: `${folder({ unrelated: "" })}:${ENV.PATH}` })("check");
+  const lspz = lspzIn(two, env);
+  await lspz("check");
+  expect((await statusOf(lspz, "--all")).map((daemon) => daemon.root).sort()).toEqual([one, two].sort());
+  const [{ megabytes, servers }] = await statusOf(lspz);
+  expect(servers).toMatchObject([{ name: "tsc", root: two }]);
+  expect(megabytes).toBeGreaterThan(servers[0].megabytes);
+  await lspz("daemon", "stop", "--all");
+  expect(await statusOf(lspz, "--all")).toEqual([]);
+});
+
+test("a server for navigation starts when it is first needed, and the memory budget stops what is idle", async () => {
+  const lspz = lspzIn(typescriptProject(BROKEN));
+  const running = async () => (await statusOf(lspz))[0].servers.map((server) => server.name);
+  const first = await lspz("check");
+  expect(await running()).toEqual(["tsc"]);
+  await lspz("symbol", "a");
+  expect(await running()).toEqual(["tsc", "typescript-language-server"]);
+  expect(await lspz("check", "--memory", "1")).toEqual(first);
+  await until(async () => (await running()).length === 0);
+  expect((await lspz("daemon", "log")).out).toMatch(
+    /stopping typescript-language-server .* budget[\s\S]*stopping tsc /,
+  );
+  expect(await lspz("check")).toEqual(first);
+});
+
+test("work that outlasts a call goes on in the daemon, and the next call picks it up", async () => {
+  const lspz = lspzIn(typescriptProject(BROKEN));
+  expect(await lspz("check", "--timeout", "0.01")).toMatchObject({
+    status: 3,
+    out: expect.stringContaining("timed out"),
+  });
+  await until(async () => (await lspz("daemon", "log")).out.includes("tsc settled 2 files"));
+  const { status, err } = await lspz("check", "--log-level", "debug");
+  expect([status, err.includes("tsc settled"), err.includes("starting")]).toEqual([1, true, false]);
+});
+
+test("the home folder and the top of the disk are refused, unless --root names them", async () => {
+  const home = typescriptProject(BROKEN);
+  for (const cwd of [home, "/"])
+    expect(await lspzIn(cwd, { HOME: home })("check")).toMatchObject({
+      status: 2,
+      err: expect.stringContaining("--root"),
+    });
+  expect((await lspzIn(home, { HOME: home })("check", "--root", ".")).status).toBe(1);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { folder, lspz, write } from "./support/environment.ts";
+import { folder, lspz } from "./support/environment.ts";
+import { write } from "./support/files.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();

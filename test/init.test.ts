@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import { BINARY, folder, lspz, read, snapshot } from "./support/environment.ts";
+import { BINARY, folder, lspz, snapshot } from "./support/environment.ts";
+import { read } from "./support/files.ts";
 
 const bin = folder();
 symlinkSync(BINARY, join(bin, "lspz"));

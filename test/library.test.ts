@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as library from "../src/index.ts";
-import { diagnostic, frame, publish } from "./support/peer.ts";
+import { diagnostic, frame, publish } from "./support/messages.ts";
 
 test("it exports three functions, which reject a bad option by name", () => {
   expect(Object.keys(library).sort()).toEqual(["compress", "expand", "proxy"]);

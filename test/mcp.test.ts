@@ -2,7 +2,8 @@ import { afterEach, expect, test } from "bun:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { tokens } from "../src/bench/tokens.ts";
-import { BINARY, ENV, edit, fixture, folder, read } from "./support/environment.ts";
+import { BINARY, ENV, edit, fixture, folder } from "./support/environment.ts";
+import { read } from "./support/files.ts";
 import { distinct, LANGUAGES } from "./support/languages.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";
 

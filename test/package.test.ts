@@ -3,8 +3,10 @@ import { beforeAll, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { TSC } from "../scripts/tools.ts";
-import { ENV, FAKE, folder, NODE, PROJECT, read, run, write } from "./support/environment.ts";
-import { diagnostic, Peer, stopPeersAfterEach } from "./support/peer.ts";
+import { ENV, FAKE, folder, NODE, PROJECT, run } from "./support/environment.ts";
+import { read, write } from "./support/files.ts";
+import { diagnostic } from "./support/messages.ts";
+import { Peer, stopPeersAfterEach } from "./support/peer.ts";
 import { typescriptProject } from "./support/workspace.ts";
 
 stopPeersAfterEach();

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { expand } from "../src/index.ts";
 import { BINARY, FAKE } from "./support/environment.ts";
-import { diagnostic, frame, Peer, PUBLISH, proxy, publish, range, stopPeersAfterEach, URI } from "./support/peer.ts";
+import { diagnostic, frame, PUBLISH, publish, range, URI } from "./support/messages.ts";
+import { Peer, proxy, stopPeersAfterEach } from "./support/peer.ts";
 
 stopPeersAfterEach();
 

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { diagnostic, frame, proxy, publish, stopPeersAfterEach, URI } from "./support/peer.ts";
+import { diagnostic, frame, publish, URI } from "./support/messages.ts";
+import { proxy, stopPeersAfterEach } from "./support/peer.ts";
 
 stopPeersAfterEach();
 

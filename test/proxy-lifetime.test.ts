@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, FAKE, folder, isAlive, NODE, until } from "./support/environment.ts";
-import { frame, Peer, proxy, stopPeersAfterEach } from "./support/peer.ts";
+import { frame } from "./support/messages.ts";
+import { Peer, proxy, stopPeersAfterEach } from "./support/peer.ts";
 
 stopPeersAfterEach();
 

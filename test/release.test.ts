@@ -2,7 +2,8 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
-import { ENV, fixture, folder, needing, PROJECT, read, run, until } from "./support/environment.ts";
+import { ENV, fixture, folder, needing, PROJECT, run, until } from "./support/environment.ts";
+import { read } from "./support/files.ts";
 import { Peer, stopPeersAfterEach } from "./support/peer.ts";
 
 stopPeersAfterEach();

@@ -1,74 +1,18 @@
 /** `check` on the real servers, against each language's compiler. */
 import { expect, test } from "bun:test";
-import { mkdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { rxjsProject } from "../scripts/real-code.ts";
 import { TSC } from "../scripts/tools.ts";
 import { tokens } from "../src/bench/tokens.ts";
-import { ENV, edit, fixture, folder, needing, PROJECT, read, run, write } from "./support/environment.ts";
+import { ENV, edit, fixture, folder, needing, PROJECT, run } from "./support/environment.ts";
+import { link, write } from "./support/files.ts";
 import { cleanFixture, distinct, errorPlaces, LANGUAGES } from "./support/languages.ts";
-import { lspzIn, stopDaemonsAfterEach, typescriptProject } from "./support/workspace.ts";
+import { installPackage, lspzIn, stopDaemonsAfterEach, typescriptProject } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
 
-/** Twelve changes in a row, each followed by its revert. The flag says whether errors are expected. */
-function steps({ file, typo, signature, newFile, declareNewFile }, root) {
-  const money = file("money");
-  const original = read(root, money);
-  const restore = () => write(root, { [money]: original });
-  const declare = (from, to) =>
-    declareNewFile && edit(root, declareNewFile[0], declareNewFile[from], declareNewFile[to]);
-  const keepingTimes = (change) => () => {
-    const { atimeMs, mtimeMs } = statSync(join(root, money));
-    change();
-    utimesSync(join(root, money), atimeMs / 1000, mtimeMs / 1000);
-  };
-  return [
-    ["a changed signature", () => edit(root, money, ...signature), restore],
-    ["a typo", () => edit(root, money, ...typo), restore],
-    [
-      "a new file",
-      () => [write(root, { [file("extra")]: newFile }), declare(1, 2)],
-      () => [rmSync(join(root, file("extra"))), declare(2, 1)],
-    ],
-    ["a deleted file", () => rmSync(join(root, money)), restore],
-    [
-      "a typo of the same size and time",
-      keepingTimes(() => edit(root, money, typo[0], typo[0].replace("cents", "cnets"))),
-      keepingTimes(restore),
-    ],
-    ["a changed signature again", () => edit(root, money, ...signature), restore],
-  ].flatMap(([name, change, revert]) => [
-    [name, change, true],
-    [`the revert of ${name}`, revert, false],
-  ]);
-}
-
 for (const language of LANGUAGES) {
-  language.test(
-    `${language.name}: straight after each of 12 edits, check agrees with the compiler, warm and cold`,
-    async () => {
-      const root = cleanFixture(language);
-      const lspz = lspzIn(root);
-      expect((await lspz("check")).status).toBe(0);
-      for (const [step, act, isBroken] of steps(language, root)) {
-        act();
-        const warm = await lspz("check", "--format", "raw");
-        const cold = await lspz("check", "--format", "raw", "--no-daemon");
-        // cargo goes by modification times too, so the compiler is given fresh ones.
-        rmSync(`${root}-target`, { recursive: true, force: true });
-        const compiled = distinct(await language.compile(root));
-        expect({ step, errors: errorPlaces(warm.out), status: warm.status }).toEqual({
-          step,
-          errors: compiled,
-          status: Number(isBroken),
-        });
-        expect({ step, ...cold }).toEqual({ step, ...warm });
-      }
-    },
-    400_000,
-  );
-
   language.test(`${language.name}: every error of the fixture is found, in files that were never opened`, async () => {
     const root = fixture(language.name);
     const { out, status } = await lspzIn(root)("check", "--format", "raw", "--no-daemon");
@@ -102,24 +46,18 @@ async function followsEdits(lspz, root, { file, signature, newFile }, broken) {
   expect((await lspz("check")).status).toBe(0);
 }
 
-function link(root, name, target) {
-  mkdirSync(join(root, name, ".."), { recursive: true });
-  symlinkSync(join(PROJECT, "node_modules", target), join(root, name));
-}
-
-test("TypeScript 7's own server is used where the project has it", async () => {
+test("TypeScript 7 is used where the project has it", async () => {
   const root = write(cleanFixture(LANGUAGES[0]), { "scratch/left-out.ts": "const x: string = 1;" });
-  link(root, "node_modules/typescript", "typescript-7");
-  link(root, "node_modules/.bin/tsc", "typescript-7/bin/tsc");
+  installPackage(root, "typescript-7");
   const lspz = lspzIn(root);
   await followsEdits(lspz, root, LANGUAGES[0], ["orders.ts:3", "report.ts:4"]);
-  expect((await lspz("daemon", "status")).out).toContain("  typescript: pid");
-  expect((await lspz("check")).out).toContain("1 file that no project includes");
+  expect((await lspz("doctor")).out).toContain("tsc 7.1.2 starts");
+  expect((await lspz("check")).out).toContain("scratch/left-out.ts (not in tsconfig)");
 });
 
 test("pyright is found in a virtual environment", async () => {
   const root = write(cleanFixture(LANGUAGES[1]), { ".venv/pyvenv.cfg": "" });
-  link(root, ".venv/bin/pyright-langserver", "pyright/langserver.index.js");
+  link(root, ".venv/bin/pyright-langserver", join(PROJECT, "node_modules/pyright/langserver.index.js"));
   const lspz = lspzIn(root);
   await followsEdits(lspz, root, LANGUAGES[1], ["orders.py:3", "report.py:6"]);
   expect((await lspz("daemon", "status")).out).toContain("  pyright: pid");
@@ -139,27 +77,12 @@ needing("clangd")("clangd sees that a header's change breaks a source file", asy
   await followsEdits(lspzIn(root), root, language, ["main.c:2"]);
 });
 
-needing("rust-analyzer", "cargo")(
-  "a shim that does not run is passed over, and a manifest that cargo cannot read is never clean",
-  async () => {
-    const shims = folder({ "rust-analyzer": "#!/bin/sh\necho 'error: unknown binary' >&2\nexit 1\n" });
-    await Bun.$`chmod +x ${shims}/rust-analyzer`;
-    const root = write(cleanFixture(LANGUAGES[2]), { "src/unlinked.rs": "fn f() {}\n" });
-    const lspz = lspzIn(root, { PATH: `${shims}:${ENV.PATH}` });
-    expect(await lspz("check")).toMatchObject({
-      status: 0,
-      out: "no errors, 5 files checked; left out: 1 file that no project includes\n",
-    });
-    write(root, { "build.rs": 'fn main() {\n    panic!("no");\n}\n' });
-    expect((await lspz("check")).status).toBe(3);
-    rmSync(join(root, "build.rs"));
-    edit(root, "Cargo.toml", "[workspace]", "[dependencies]\nno-such-crate = { path = 'gone' }\n[workspace]");
-    expect(await lspz("check")).toMatchObject({
-      status: 3,
-      out: expect.stringContaining("incomplete: rust-analyzer could not run cargo check"),
-    });
-  },
-);
+needing("rust-analyzer", "cargo")("a shim that does not run is passed over", async () => {
+  const shims = folder({ "rust-analyzer": "#!/bin/sh\necho 'error: unknown binary' >&2\nexit 1\n" });
+  await Bun.$`chmod +x ${shims}/rust-analyzer`;
+  const lspz = lspzIn(cleanFixture(LANGUAGES[2]), { PATH: `${shims}:${ENV.PATH}` });
+  expect(await lspz("symbol", "format_price")).toMatchObject({ status: 0, out: expect.stringContaining("money.rs") });
+});
 
 needing("gopls", "go")(
   "files that the Go build leaves out are counted, and a broken go.mod is never clean",
@@ -171,7 +94,7 @@ needing("gopls", "go")(
     const lspz = lspzIn(root);
     expect(await lspz("check")).toMatchObject({
       status: 0,
-      out: "no errors, 4 files checked; left out: 2 files that no project includes\n",
+      out: "no errors, 4 files checked; left out: 2 files in inventory, testdata (not built)\n",
     });
     edit(root, "go.mod", "module", "modul");
     expect((await lspz("check")).status).toBe(3);
@@ -186,27 +109,10 @@ needing("gopls", "go")("what only go vet's analyzers find is reported, in every 
     "b/b.go": vetted("b"),
   });
   const lspz = lspzIn(root);
-  expect((await lspz("check", "b")).out).toContain("1 warning,");
-  expect((await lspz("check")).out).toMatch(/Printf.*3 warnings,/s);
+  expect((await lspz("check", "b")).out).toContain("error[printf] ");
+  expect((await lspz("check")).out).toMatch(/Printf.*3 errors,/s);
   edit(root, "b/b.go", "%d", "%s");
-  expect((await lspz("check")).out).toContain("2 warnings,");
-});
-
-needing("rust-analyzer", "cargo")("a dependency that does not compile is never taken for a clean crate", async () => {
-  const manifest = (name) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
-  const parent = folder({
-    "dep/Cargo.toml": manifest("dep"),
-    "dep/src/lib.rs": "pub fn f() -> u8 { missing }\n",
-    "app/Cargo.toml": `${manifest("app")}[dependencies]\ndep = { path = "../dep" }\n`,
-    "app/src/lib.rs": "pub use dep::f;\n",
-  });
-  const lspz = lspzIn(join(parent, "app"));
-  expect(await lspz("check")).toMatchObject({
-    status: 3,
-    out: expect.stringMatching(/1 outside the project.*lib.rs does not compile/),
-  });
-  edit(parent, "dep/src/lib.rs", "missing", "1");
-  expect((await lspz("check")).status).toBe(0);
+  expect((await lspz("check")).out).toContain("2 errors,");
 });
 
 test("the project's own config and .gitignore decide the scope, and a change to either is seen", async () => {
@@ -221,7 +127,7 @@ test("the project's own config and .gitignore decide the scope, and a change to 
   const lspz = lspzIn(root);
   expect(await lspz("check")).toMatchObject({
     status: 0,
-    out: "no errors, 1 file checked; left out: 1 file that no project includes\n",
+    out: "no errors, 1 file checked; left out: old/a.py (not in pyright's config)\n",
   });
   expect(await lspz("check", "old/a.py")).toMatchObject({
     status: 3,

@@ -3,20 +3,11 @@ import { expect } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import {
-  BINARY,
-  fixture,
-  folder,
-  jsonLines,
-  lspz,
-  needing,
-  read,
-  run,
-  snapshot,
-  until,
-} from "./support/environment.ts";
+import { BINARY, fixture, folder, jsonLines, lspz, needing, run, snapshot, until } from "./support/environment.ts";
+import { read } from "./support/files.ts";
 import { LANGUAGES } from "./support/languages.ts";
-import { Peer, PUBLISH, stopPeersAfterEach } from "./support/peer.ts";
+import { PUBLISH } from "./support/messages.ts";
+import { Peer, stopPeersAfterEach } from "./support/peer.ts";
 
 stopPeersAfterEach();
 

@@ -2,7 +2,8 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { lspz, PROJECT } from "./support/environment.ts";
-import { diagnostic, proxy, stopPeersAfterEach } from "./support/peer.ts";
+import { diagnostic } from "./support/messages.ts";
+import { proxy, stopPeersAfterEach } from "./support/peer.ts";
 
 stopPeersAfterEach();
 

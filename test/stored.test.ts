@@ -1,7 +1,8 @@
 /** What users have stored must open in every later release. The files under stored/ are never rewritten. */
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { jsonLines, lspz, read } from "./support/environment.ts";
+import { jsonLines, lspz } from "./support/environment.ts";
+import { read } from "./support/files.ts";
 
 const cwd = join(import.meta.dir, "stored", "format-1");
 const essentials = (lines) =>

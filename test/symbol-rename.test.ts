@@ -3,7 +3,8 @@ import { chmodSync, readFileSync, renameSync, statSync, symlinkSync } from "node
 import { join } from "node:path";
 import { rxjsProject } from "../scripts/real-code.ts";
 import { writeAll } from "../src/edits/text-edits.ts";
-import { fixture, folder, read, run, snapshot, write } from "./support/environment.ts";
+import { fixture, folder, run, snapshot } from "./support/environment.ts";
+import { read, write } from "./support/files.ts";
 import { cleanFixture, LANGUAGES } from "./support/languages.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";
 

@@ -23,7 +23,8 @@ export function stringsIn(value: unknown): string[] {
 /** Whether a workspace's list of globs, in which `!` takes some out again, names this folder. */
 export function listsMember(root: string, patterns: readonly string[], folder: string): boolean {
   const name = relative(root, folder).replaceAll(sep, "/");
-  const matches = (pattern: string): boolean => new Bun.Glob(pattern.replace(/^!?(?:\.\/)?|\/$/g, "")).match(name);
+  const matches = (pattern: string): boolean =>
+    new Bun.Glob(`${pattern.replace(/^!?(?:\.\/)?|\/$/g, "")}/manifest`).match(`${name}/manifest`);
   const isNegated = (pattern: string): boolean => pattern.startsWith("!");
   return (
     patterns.some((one) => !isNegated(one) && matches(one)) && !patterns.some((one) => isNegated(one) && matches(one))

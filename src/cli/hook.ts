@@ -2,6 +2,7 @@ import { isatty } from "node:tty";
 import { HOOK_EVENTS, type HookInput, hookOutput, respondToHook } from "../agents/hook.ts";
 import { canonical, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
+import { TooWide } from "../daemon/context.ts";
 import { writeStdout } from "../io/stdout.ts";
 import { type Command, type Invocation, settingFlags } from "./command.ts";
 import { EXIT } from "./exit.ts";
@@ -33,6 +34,8 @@ async function runHook(invoke: () => Promise<Invocation>): Promise<number> {
     text = await withContext((await invoke()).flags, opening, (context) => respondToHook(input, context));
   } catch (error) {
     log.error(reasonOf(error));
+    // A conversation in the home folder has no project, which is not worth the model's tokens after every edit.
+    if (error instanceof TooWide) return EXIT.ok;
     text = event === "PostToolUse" ? `lspz check incomplete: ${reasonOf(error)}` : "";
   }
   if (text !== "") await writeStdout(`${hookOutput(event, text)}\n`);

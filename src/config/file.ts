@@ -24,10 +24,9 @@ const SERVER_KEYS = ["command", "extensions", "settings", "role", "language-id",
 type Locate = (...keys: string[]) => string;
 
 export function readConfigFile(path: string, mayNameServers: boolean): ConfigFile {
-  const text = readText(path);
-  const lines = splitLines(text);
+  const lines = splitLines(readText(path));
   const locate: Locate = (...keys) => `${path}:${lineOf(lines, keys)}`;
-  const document = parseToml(text, path);
+  const document = parseToml(lines.join("\n"), path);
   const tableAt = (name: string): Fields => asTable(document[name] ?? {}, locate(name), name);
   for (const name of Object.keys(document).filter((key) => !SECTIONS.includes(key))) {
     const isSetting = Object.values(SECTION_KEYS).some((keys) => keys.includes(name as SettingName));

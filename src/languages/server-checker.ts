@@ -17,7 +17,7 @@ export function checkerOf({ checker, server }: Project): CheckerSpec {
   );
 }
 
-export class ServerChecker implements Checker {
+class ServerChecker implements Checker {
   readonly pids = [];
   #lastUsed: Client | undefined;
 

@@ -6,6 +6,7 @@ import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { canonical, isInside, shown } from "../base/paths.ts";
 import { decodeText } from "../base/text-file.ts";
 import { withDeadline } from "../base/time.ts";
+import type { RenameResult } from "../edits/result.ts";
 import { editsByFile, type FileEdit, planFile, type Renaming, refuse, writeAll } from "../edits/text-edits.ts";
 import { RpcError } from "../io/rpc.ts";
 import type { Navigator } from "../navigation/navigator.ts";
@@ -13,7 +14,6 @@ import { type Found, navigate, resolveTarget, type Search } from "../navigation/
 import { parseTarget } from "../navigation/target.ts";
 import { Baseline } from "../report/baseline.ts";
 import type { LayoutRequest } from "../workspace/layout.ts";
-import type { CheckResult } from "../workspace/result.ts";
 import type { Call } from "./call.ts";
 import { check } from "./check.ts";
 
@@ -22,15 +22,6 @@ export interface RenameRequest extends LayoutRequest {
   readonly newName: string;
   readonly dryRun?: boolean;
   readonly folder: string;
-}
-
-export interface RenameResult {
-  readonly oldName: string;
-  readonly files: readonly { readonly name: string; readonly count: number }[];
-  /** After a dry run. */
-  readonly diff?: string;
-  /** After a real one: the errors that were not there before. */
-  readonly broken?: CheckResult;
 }
 
 const IDENTIFIER = /^(?:r#|#|')?[\p{L}_$][\p{L}\p{N}\p{M}_$]*$/u;

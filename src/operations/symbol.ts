@@ -136,6 +136,6 @@ function writeReferences(spots: readonly Spot[], declared: Spot, folder: string,
       lines.push(`${row + 1}| ${sourceExcerpt(source[row] ?? "", spot?.point[1] ?? 0)}`);
   }
   if (listed < unique.length)
-    lines.push(`${listed} of ${unique.length} shown; the command lspz symbol <target> --refs lists all`);
+    lines.push(`${listed} of ${unique.length} shown; the command lspz symbol <target> --refs --all lists all`);
   return lines;
 }

@@ -1,7 +1,7 @@
 /** What a rename did, and what that broke. */
 
 import { plural, someOf } from "../base/words.ts";
-import type { RenameResult } from "../operations/rename.ts";
+import type { RenameResult } from "../edits/result.ts";
 import { Baseline } from "./baseline.ts";
 import { select } from "./select.ts";
 import type { Answer, TextOptions } from "./text.ts";

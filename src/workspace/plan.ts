@@ -38,7 +38,7 @@ export interface Plan {
   readonly projects: ReadonlyMap<Project, PlannedProject>;
 }
 
-export const EXCLUDED = leftOut("exclude", "take it out of exclude");
+const EXCLUDED = leftOut("exclude", "take it out of exclude");
 export const HIDDEN = leftOut("hidden folder");
 export const STRAY = leftOut("no project");
 

@@ -1,18 +1,10 @@
 import { test } from "bun:test";
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { PROJECT } from "../../scripts/compile.ts";
 import { TOOL_ENV } from "../../scripts/tools.ts";
+import { read, write } from "./files.ts";
 
 export { PROJECT };
 /** TEST_BINARY runs the suite on another build. */
@@ -63,14 +55,6 @@ export async function until(condition, limitMs = 30_000) {
   throw new Error(`never came true: ${condition}`);
 }
 
-export function write(root, files) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), content);
-  }
-  return root;
-}
-
 export function folder(files = {}) {
   return write(mkdtempSync(join(RUN_FOLDER, "w")), files);
 }
@@ -79,10 +63,6 @@ export function fixture(language) {
   const root = folder();
   cpSync(join(PROJECT, "fixtures", language), root, { recursive: true, filter: (path) => !path.endsWith("target") });
   return root;
-}
-
-export function read(root, name) {
-  return readFileSync(join(root, name), "utf8");
 }
 
 export function edit(root, name, from, to) {

@@ -17,7 +17,7 @@ const publish = (uri, diagnostics) =>
   send({ method: "textDocument/publishDiagnostics", params: { uri: respelt(uri), diagnostics } });
 const published = new Map();
 
-function analyse(uri, text) {
+function analyse({ uri, languageId }, text) {
   if (is("silent") || text.includes("SILENT")) return;
   const found = text.split("\n").flatMap((line, index) => (line.includes("BAD") ? [error(index, line.trim())] : []));
   if (is("thrifty") && published.get(uri) === JSON.stringify(found)) return;
@@ -27,6 +27,8 @@ function analyse(uri, text) {
     setTimeout(() => publish(uri, found), 2000);
   } else if (is("both")) publish(uri, [error(0, "A"), error(0, "B")]);
   else if (is("odd")) publish(uri, [{ message: "no range" }, error(0, { kind: "markdown", value: "marked down" })]);
+  else if (is("language")) publish(uri, [error(0, languageId)]);
+  else if (is("garbled")) publish(uri, { items: found });
   else publish(uri, found);
   if (is("foreign"))
     for (const path of ["/usr/lib/std.fake", "node_modules/dep/a.fake", "tree/a.fake"])
@@ -51,9 +53,11 @@ const answers = {
 
 function handle({ id, method, params }) {
   if (method === "exit") process.exit(0);
-  if (method === "textDocument/didOpen") analyse(params.textDocument.uri, params.textDocument.text);
-  if (method === "textDocument/didChange") analyse(params.textDocument.uri, params.contentChanges[0].text);
-  if (method && id !== undefined) send({ id, result: answers[method]?.(params) ?? null });
+  if (method === "textDocument/didOpen") analyse(params.textDocument, params.textDocument.text);
+  if (method === "textDocument/didChange") analyse(params.textDocument, params.contentChanges[0].text);
+  if (method === "textDocument/diagnostic" && is("cancels"))
+    send({ id, error: { code: -32802, message: "busy", data: { retriggerRequest: false } } });
+  else if (method && id !== undefined) send({ id, result: answers[method]?.(params) ?? null });
 }
 
 let input = Buffer.alloc(0);

@@ -1,6 +1,8 @@
-import { basename } from "node:path";
+import { basename, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { TSC } from "../../scripts/tools.ts";
-import { fixture, jsonLines, needing, run, write } from "./environment.ts";
+import { fixture, jsonLines, needing, run } from "./environment.ts";
+import { write } from "./files.ts";
 
 async function matches(command, cwd, pattern) {
   const { out, err } = await run(command, { cwd });
@@ -109,10 +111,10 @@ export function distinct(places) {
   return [...new Set(places)].sort();
 }
 
-/** The errors in the output of `check --format raw`, as `file:line`. */
-export function errorPlaces(out) {
+/** The errors in the output of `check --format raw`, as `file:line`. With a `root`, each file has its path. */
+export function errorPlaces(out, root) {
   const lists = jsonLines(out).map(({ uri, diagnostics }) => ({
-    name: basename(decodeURIComponent(uri)),
+    name: root ? relative(root, fileURLToPath(uri)) : basename(fileURLToPath(uri)),
     errors: diagnostics.filter((one) => one.severity === 1),
   }));
   return distinct(lists.flatMap(({ name, errors }) => errors.map((one) => `${name}:${one.range.start.line + 1}`)));

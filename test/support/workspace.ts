@@ -1,6 +1,8 @@
 import { afterEach } from "bun:test";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { folder, lspz, NODE } from "./environment.ts";
+import { folder, lspz, NODE, PROJECT } from "./environment.ts";
+import { link, write } from "./files.ts";
 
 const used = new Map();
 
@@ -18,11 +20,17 @@ export function lspzIn(cwd, env = {}) {
   return (...args) => lspz(args, { cwd, env });
 }
 
+/** The scripted checker's command, as TOML. */
+export function fakeChecker(...modes) {
+  return JSON.stringify([NODE, join(import.meta.dir, "fake-checker.cjs"), ...modes]);
+}
+
 /** The environment of a user who has configured the scripted checker for `.fake` files. */
 export function withChecker(...modes) {
-  const command = JSON.stringify([NODE, join(import.meta.dir, "fake-checker.cjs"), ...modes]);
   return {
-    XDG_CONFIG_HOME: folder({ "lspz/config.toml": `[servers.fake]\ncommand = ${command}\nextensions = [".fake"]\n` }),
+    XDG_CONFIG_HOME: folder({
+      "lspz/config.toml": `[servers.fake]\ncommand = ${fakeChecker(...modes)}\nextensions = [".fake"]\n`,
+    }),
   };
 }
 
@@ -39,4 +47,19 @@ export const TSCONFIG = JSON.stringify({
 
 export function typescriptProject(files) {
   return folder({ "tsconfig.json": TSCONFIG, ...files });
+}
+
+/** Makes one of this project's own packages the `typescript` of the project at `root`. */
+export function installPackage(root, name) {
+  link(root, "node_modules/typescript", join(PROJECT, "node_modules", name));
+  link(root, "node_modules/.bin/tsc", "../typescript/bin/tsc");
+  return root;
+}
+
+/** A Python environment in `root`, with these files in its `site-packages`. Gives that folder. */
+export function makeEnvironment(root, installed = {}) {
+  const environment = join(root, ".venv");
+  Bun.spawnSync(["python3", "-m", "venv", "--without-pip", environment]);
+  const [version] = readdirSync(join(environment, "lib"));
+  return write(join(environment, "lib", version, "site-packages"), installed);
 }

@@ -2,6 +2,10 @@
  * clangd, for navigation, and as the checker where lspz cannot run the compiler. It pushes exactly one list for each
  * version of an open file, and nothing for any other file.
  */
+import { mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { readOrEmpty } from "../../base/files.ts";
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
 
 const C_FILES = [".c", ".h"];
@@ -17,9 +21,18 @@ export const clangd: ServerRecord = {
   configs: /^(?:compile_commands\.json|compile_flags\.txt|\.clangd|\.clang-tidy)$/,
   // Any file can be included.
   reads: (path) => !/\.(?:o|a|so|obj|d|md|log)$/.test(path),
-  setup: () => ({ initializationOptions: { fallbackFlags: ["-ferror-limit=0"] } }),
+  setup: (_place, { cacheFolder }) => ({ env: { XDG_CONFIG_HOME: configWithNoLimit(cacheFolder) } }),
   drive,
 };
+
+/** clang stops at 20 errors a file, and only clangd's own config can add a flag to every recorded command. */
+function configWithNoLimit(cacheFolder: string): string {
+  const name = join("clangd", "config.yaml");
+  const users = readOrEmpty(join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), name));
+  mkdirSync(dirname(join(cacheFolder, name)), { recursive: true });
+  writeFileSync(join(cacheFolder, name), `${users}\n---\nCompileFlags:\n  Add: [-ferror-limit=0]\n`);
+  return cacheFolder;
+}
 
 /** clangd looks for a database only in `build` and above a file, so it is told where this one is. */
 export function withDatabase(record: ServerRecord, compilationDatabasePath: string): ServerRecord {

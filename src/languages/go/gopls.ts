@@ -127,9 +127,11 @@ class GoplsDriver implements Driver {
     for (const path of waiting) this.#diagnosed.add(path);
 
     const pushed = (path: string): Diagnostic[] =>
-      (server.pushes.get(path)?.diagnostics ?? []).map((one) =>
-        vetted.has(one.source ?? "") ? { ...one, severity: 1 } : one,
-      );
+      (server.pushes.get(path)?.diagnostics ?? []).map((one) => ({
+        ...one,
+        ...(vetted.has(one.source ?? "") && { severity: 1 }),
+        ...(one.code === "default" && { code: one.source }),
+      }));
     const pushedPaths = [...server.pushes.keys()];
     // Like the compiler, gopls looks at no types in a package until all of it parses.
     const unparsed = new Map(

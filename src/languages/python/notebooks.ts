@@ -8,14 +8,14 @@ import { LineMap } from "../../base/positions.ts";
 import type { Server } from "../../client/record.ts";
 import { errorAt, leftOut, type Skip } from "../../client/verdicts.ts";
 
-export interface Cell {
+interface Cell {
   readonly text: string;
   /** Where a position in the cell stands in the notebook's file. */
   placeOf(position: Position): Position;
 }
 
 /** The code cells. Undefined if the text is not a notebook. */
-export function cellsOf(notebook: string): Cell[] | undefined {
+function cellsOf(notebook: string): Cell[] | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(notebook, errors);
   const cells = tree && errors.length === 0 ? findNodeAtLocation(tree, ["cells"])?.children : undefined;

@@ -2,7 +2,8 @@
 
 import { dirname, join, resolve } from "node:path";
 import type { Disk } from "../../base/disk.ts";
-import { looseJson } from "../../base/manifests.ts";
+import { looseJson, stringsIn } from "../../base/manifests.ts";
+import { ancestors } from "../../base/paths.ts";
 import { leftOut } from "../../client/verdicts.ts";
 
 /** In the order in which one folder's are preferred. */
@@ -28,6 +29,21 @@ export function configFamily(config: string, disk: Disk): string[] {
     }
   }
   return [...family];
+}
+
+/** Every path at which a config that this one extends, however indirectly, is or may come to be. */
+export function basesOf(config: string, disk: Disk): string[] {
+  const chain = new Set([config]);
+  for (const one of chain) {
+    for (const base of stringsIn([looseJson<TsConfig>(disk.text(one)).extends].flat())) {
+      const folders = base.startsWith(".")
+        ? [dirname(one)]
+        : ancestors(dirname(one)).map((up) => join(up, "node_modules"));
+      for (const path of folders.map((folder) => resolve(folder, base)))
+        for (const spelling of [path, `${path}.json`, join(path, "tsconfig.json")]) chain.add(spelling);
+    }
+  }
+  return [...chain].slice(1);
 }
 
 /** The config at `folder` or nearest above it, of those in `folders`. */

@@ -33,7 +33,7 @@ export const nativeServer: ServerRecord = {
 };
 
 function drive(server: Server): Driver {
-  let governance: Governance = { governed: new Map(), configs: [] };
+  let governance: Governance = { governed: new Map(), configs: [], bases: [] };
   const projectOf = async (path: string): Promise<string> => {
     const params = { textDocument: { uri: server.uri(path) } };
     return (await server.request<{ configFilePath?: string }>("custom/projectInfo", params)).configFilePath ?? "";
@@ -62,7 +62,7 @@ function drive(server: Server): Driver {
   return {
     update(changes) {
       server.sendChanges(changes);
-      return true;
+      return !changes.some(({ path }) => governance.bases.includes(path));
     },
     async ready(files) {
       governance = governanceOf(server, files);

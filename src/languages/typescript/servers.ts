@@ -1,4 +1,5 @@
 /** What both of TypeScript's language servers share. */
+
 import { dirname, join } from "node:path";
 import { Disk } from "../../base/disk.ts";
 import { readOrEmpty } from "../../base/files.ts";
@@ -6,7 +7,7 @@ import { remembered } from "../../base/groups.ts";
 import { ancestors, isInside } from "../../base/paths.ts";
 import type { Server, ServerRecord } from "../../client/record.ts";
 import { languageIds } from "../other/language-ids.ts";
-import { configFamily, nearestConfig } from "./configs.ts";
+import { basesOf, configFamily, nearestConfig } from "./configs.ts";
 
 /** TypeScript ends a line at these two as well, and LSP does not. */
 const UNICODE_LINE_END = /[\u2028\u2029]/g;
@@ -31,6 +32,8 @@ export interface Governance {
   readonly governed: ReadonlyMap<string, string | undefined>;
   /** Those configs, and all that they refer to. */
   readonly configs: readonly string[];
+  /** The files that those extend. */
+  readonly bases: readonly string[];
 }
 
 export function governanceOf(server: Server, files: readonly string[]): Governance {
@@ -47,13 +50,11 @@ export function governanceOf(server: Server, files: readonly string[]): Governan
   const configs = [
     ...new Set([...new Set(governed.values())].flatMap((config) => (config ? configFamily(config, disk) : []))),
   ];
-  // Installing or removing a package changes one of these, and a config may extend one of the last two.
+  const bases = configs.flatMap((config) => basesOf(config, disk));
+  server.dependOn(bases);
+  // Installing or removing a package changes one of these.
   const names = ["", "@types", ".package-lock.json", ".modules.yaml"].map((name) => join("node_modules", name));
   const folders = new Set([...ancestors(server.root), ...configs.map(dirname)]);
-  server.dependOn(
-    [...folders].flatMap((folder) =>
-      [...names, "tsconfig.json", "tsconfig.base.json"].map((name) => join(folder, name)),
-    ),
-  );
-  return { governed, configs };
+  server.dependOn([...folders].flatMap((folder) => names.map((name) => join(folder, name))));
+  return { governed, configs, bases };
 }

@@ -30,7 +30,7 @@ export const typescriptLanguageServer: ServerRecord = {
 
 function drive(server: Server): Driver {
   const ask = tsserverOf(server);
-  let governance: Governance = { governed: new Map(), configs: [] };
+  let governance: Governance = { governed: new Map(), configs: [], bases: [] };
   /** The configured projects that hold each file. */
   let projectsOf = new Map<string, string[]>();
   let needsReload = false;
@@ -60,8 +60,7 @@ function drive(server: Server): Driver {
       needsReload ||= relevant.some(
         ({ path, kind }) => kind !== "changed" || (projectsOf.has(path) && !server.isOpen(path)),
       );
-      // A JSON file that is in no program may be a config that another extends.
-      return relevant.every(({ path, kind }) => kind !== "changed" || server.isSource(path) || projectsOf.has(path));
+      return !changes.some(({ path }) => governance.bases.includes(path));
     },
     async ready(files) {
       governance = governanceOf(server, files);

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { decode } from "@toon-format/toon";
-import { tokens } from "../src/bench/tokens.ts";
-import { compress, expand } from "../src/index.ts";
-import { Session } from "../src/rewrite/session.ts";
-import { frameOf } from "../src/wire/frame.ts";
-import { diagnostic, publish, range, URI } from "./support/peer.ts";
+import { tokens } from "../../src/bench/tokens.ts";
+import { compress, expand } from "../../src/index.ts";
+import { Session } from "../../src/rewrite/session.ts";
+import { frameOf } from "../../src/wire/frame.ts";
+import { diagnostic, publish, range, URI } from "../support/messages.ts";
 
 const OTHER = "file:///project/src/b.rs";
 const written = (list, format) => compress(publish(list), { format, root: "/project" }).params.diagnostics;

@@ -1,13 +1,17 @@
 /** Holds the source to the code map in docs/architecture.md. */
 import { expect, test } from "bun:test";
 import { dirname, join } from "node:path";
-import { PROJECT, read } from "./support/environment.ts";
+import { PROJECT } from "../../scripts/compile.ts";
+import { read } from "../support/files.ts";
 
 const rows = [...read(PROJECT, "docs/architecture.md").matchAll(/^\| `([\w.]+)\/?` \|.*\| (.*) \|$/gm)];
 const MAY_IMPORT = new Map(
   rows.map(([, name, imports]) => [name, imports.match(/\w+/g).filter((word) => word !== "nothing")]),
 );
 const FILES = [...new Bun.Glob("**/*.ts").scanSync(join(PROJECT, "src"))].filter((file) => !file.endsWith(".d.ts"));
+
+const WORKER = "languages/typescript/worker/main.ts";
+const TESTS = [...new Bun.Glob("test/logic/*.ts").scanSync(PROJECT)].map((file) => read(PROJECT, file));
 
 const source = (file) => read(PROJECT, join("src", file));
 const partOf = (file) => file.split("/")[0];
@@ -35,24 +39,28 @@ test("each folder imports exactly what the code map says, and only from rows abo
   }
 });
 
-test("the rewriting has no I/O, clock or logger, and the library no Bun API", () => {
+test("the rewriting has no I/O, clock or logger, and what runs on Node no Bun API", () => {
   const pure = FILES.filter((file) => ["wire", "codecs", "formats", "rewrite"].includes(partOf(file)));
   expect(
     pure.filter((file) =>
       /\b(?:async|Promise|Date|setTimeout|console|process)\b[ .(<]|"node:(?!buffer)/.test(source(file)),
     ),
   ).toEqual([]);
-  expect(reachedFrom("index.ts").filter((file) => /\bBun\.|"bun"/.test(source(file)))).toEqual([]);
+  expect(
+    [...reachedFrom("index.ts"), ...reachedFrom(WORKER)].filter((file) => /\bBun\.|"bun"/.test(source(file))),
+  ).toEqual([]);
 });
 
 test("no file and no export is unused", () => {
-  const reached = [...reachedFrom("index.ts"), ...reachedFrom("cli/main.ts")];
+  const reached = [...reachedFrom("index.ts"), ...reachedFrom("cli/main.ts"), ...reachedFrom(WORKER)];
   expect(FILES.filter((file) => !reached.includes(file))).toEqual([]);
   const unused = FILES.filter((file) => file !== "index.ts").flatMap((file) => {
     const names = [...source(file).matchAll(/^export (?:async )?(?:function|const|class) (\w+)/gm)].map(
       ([, name]) => name,
     );
-    const importers = FILES.filter((other) => importsOf(other).includes(file)).map(source);
+    const importers = FILES.filter((other) => importsOf(other).includes(file))
+      .map(source)
+      .concat(TESTS.filter((text) => text.includes(`/src/${file}"`)));
     return names
       .filter((name) => !importers.some((text) => new RegExp(`\\b${name}\\b`).test(text)))
       .map((name) => `${file}: ${name}`);

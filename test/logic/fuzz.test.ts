@@ -2,14 +2,14 @@
 import { expect, test } from "bun:test";
 import { decode } from "@toon-format/toon";
 import * as fc from "fast-check";
-import { UnknownShape } from "../src/codecs/shapes.ts";
-import { compress, expand } from "../src/index.ts";
-import { Session } from "../src/rewrite/session.ts";
-import { bodyOf, bytesOf } from "../src/wire/frame.ts";
-import { FrameParser } from "../src/wire/frame-parser.ts";
-import { idKey } from "../src/wire/ids.ts";
-import { peek } from "../src/wire/peek.ts";
-import { frame, PUBLISH, publish, URI } from "./support/peer.ts";
+import { UnknownShape } from "../../src/codecs/shapes.ts";
+import { compress, expand } from "../../src/index.ts";
+import { Session } from "../../src/rewrite/session.ts";
+import { bodyOf, bytesOf } from "../../src/wire/frame.ts";
+import { FrameParser } from "../../src/wire/frame-parser.ts";
+import { idKey } from "../../src/wire/ids.ts";
+import { peek } from "../../src/wire/peek.ts";
+import { frame, PUBLISH, publish, URI } from "../support/messages.ts";
 
 const holds = (...property) =>
   fc.assert(fc.property(...property), {

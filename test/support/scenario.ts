@@ -1,0 +1,41 @@
+/** A test of `check` as data: a project, and what the answer must be after each change to it. */
+import { expect } from "bun:test";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { folder, needing } from "./environment.ts";
+import { write } from "./files.ts";
+import { errorPlaces } from "./languages.ts";
+import { lspzIn } from "./workspace.ts";
+
+/**
+ * The project is in a folder of its own, so `../name` is a file beside it. `config` is the user's own config file.
+ *
+ * A step may `write` and `remove` files, or `act`, and then runs `check` with `args`. `errors` are the places of all
+ * errors, the status follows from them unless it is given, and the summary must match `says`. A fresh lspz must give
+ * the same answer as the warm one.
+ */
+export function scenario(name, { needs = [], files, prepare, config, env, steps }) {
+  needing(...needs)(name, async () => {
+    const root = join(folder(), "project");
+    write(root, { ".git/HEAD": "", ...(typeof files === "function" ? files(root) : files) });
+    await prepare?.(root);
+    const lspz = lspzIn(root, {
+      ...env?.(root),
+      ...(config && { XDG_CONFIG_HOME: folder({ "lspz/config.toml": config }) }),
+    });
+    for (const [index, step] of steps.entries()) {
+      const { args = [], errors = [], status = Number(errors.length > 0), says = "" } = step;
+      write(root, step.write ?? {});
+      for (const path of step.remove ?? []) rmSync(join(root, path), { recursive: true });
+      await step.act?.(root, lspz);
+      const warm = await lspz("check", "--format", "raw", ...args);
+      const story = `step ${index + 1}: ${warm.out.slice(0, 600)}${warm.err}`;
+      expect({ errors: errorPlaces(warm.out, root), status: warm.status }, story).toEqual({
+        errors: errors.toSorted(),
+        status,
+      });
+      expect(warm.err, story).toMatch(says);
+      if (index > 0) expect(await lspz("check", "--format", "raw", "--no-daemon", ...args), story).toEqual(warm);
+    }
+  });
+}
