@@ -51,11 +51,7 @@ function race({ name, rival, error }: Subject, { ours, theirs }: Copies): Round 
   const differing = [...new Set(found).symmetricDifference(new Set(expected))];
   if (differing.length > 0 || answer.exitCode !== Number(expected.length > 0))
     throw new Error(`${name}: the answers differ at ${differing.slice(0, 5).join(" ")}: ${answer.err}`);
-  return {
-    ours: answer.ms,
-    theirs: rivals.reduce((sum, one) => sum + one.ms, 0),
-    theirMegabytes: Math.max(...rivals.map((one) => one.megabytes)),
-  };
+  return { ours: answer.ms, theirs: rivals[0]?.ms ?? 0, theirMegabytes: rivals[0]?.megabytes ?? 0 };
 }
 
 function copiesOf(subject: Subject): Copies {

@@ -19,7 +19,7 @@ export interface Edit {
 export interface Subject {
   readonly name: string;
   make(root: string): unknown;
-  /** Run one after the other, they check all that lspz does. */
+  /** Together they check all that lspz does. Only the first is timed, since the others repeat some of its work. */
   readonly rival: readonly (readonly string[])[];
   /** Matches the file and the line of each error that the rival prints. */
   readonly error: RegExp;

@@ -26,6 +26,7 @@ export interface Reach {
   readonly isAll: boolean;
 }
 
+const FEW_FILES = 20;
 const IMPORTED_NAME = /(?:\bfrom|\bimport|\brequire|\bmodule)\s*\(?\s*["']([^"']+)["']/g;
 
 /**
@@ -49,6 +50,8 @@ export function reachOf(shift: Shift): Reach {
   const redeclared = new Set([...shift.redeclared, ...redirected].filter((file) => current.has(file)));
   const reached = new Set(redeclared);
   let isAll = false;
+  /** Comparing declarations costs about as much as checking, so it does not pay once most files are reached anyway. */
+  let isSparing = true;
   const spread = (graph: Graph, file: string): void => {
     const augmented = graph.augmentedBy(file);
     if (augmented === "all") isAll = true;
@@ -59,7 +62,7 @@ export function reachOf(shift: Shift): Reach {
 
   const importers = redeclared.size + shift.touched.length > 0 ? importersIn(after) : new Map<string, string[]>();
   const passesOn = (file: string): boolean => {
-    const declarations = old.has(file) ? after.declarationsOf(file) : undefined;
+    const declarations = isSparing && old.has(file) ? after.declarationsOf(file) : undefined;
     if (declarations === undefined) return true;
     const imports = after.importsOf(file);
     // A name that the file does not import itself was made up by the compiler, and may lead anywhere.
@@ -77,10 +80,14 @@ export function reachOf(shift: Shift): Reach {
     if (!isAll && isSeen && !redeclared.has(file) && passesOn(file)) redeclared.add(file);
   };
   for (const file of shift.touched.filter((one) => current.has(one))) reach(file);
+  const isMost = (count: number): boolean =>
+    count > FEW_FILES && count > after.files.filter((file) => !isInstalled(file)).length / 2;
   for (const file of redeclared) {
     reached.add(file);
     spread(after, file);
-    for (const importer of importers.get(file) ?? []) reach(importer);
+    const own = importers.get(file) ?? [];
+    isSparing &&= !isMost(own.length);
+    for (const importer of own) reach(importer);
   }
   // An import that still leads nowhere may now fail for another reason.
   const unresolved = compared.filter((file) => after.importsOf(file).some(({ files }) => files.length === 0));
