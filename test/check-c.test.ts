@@ -1,10 +1,8 @@
+import { database } from "./support/manifests.ts";
 import { scenario } from "./support/scenario.ts";
 import { stopDaemonsAfterEach } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
-
-const database = (directory, compiler, ...files) =>
-  JSON.stringify(files.map((file) => ({ directory, file, command: `${compiler} -o out.o -c ${file}` })));
 
 scenario("a database in an ignored build folder gives the flags, and a header is judged where it is included", {
   needs: ["gcc"],

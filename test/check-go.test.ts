@@ -1,12 +1,12 @@
+import { goModule } from "./support/manifests.ts";
 import { scenario } from "./support/scenario.ts";
 import { stopDaemonsAfterEach } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
 
 const needs = ["go", "gopls"];
-const module = (name, more = "") => `module ${name}\n\ngo 1.24\n${more}`;
 const TAGGED = {
-  "go.mod": module("tide"),
+  "go.mod": goModule("tide"),
   "a.go": "package tide\n",
   "slow/a.go": '//go:build slow\n\npackage slow\n\nvar N int = ""\n',
 };
@@ -31,7 +31,7 @@ scenario("the user's build flags decide what is built", {
 scenario("an embedded file that goes, and comes back, is seen", {
   needs,
   files: {
-    "go.mod": module("tide"),
+    "go.mod": goModule("tide"),
     "a.go": 'package tide\n\nimport _ "embed"\n\n//go:embed data/table.csv\nvar Table string\n',
     "data/table.csv": "1\n",
   },
@@ -41,14 +41,14 @@ scenario("an embedded file that goes, and comes back, is seen", {
 scenario("an edit to a module that another puts in place with replace reaches it, also from outside the workspace", {
   needs,
   files: {
-    "go.mod": module(
+    "go.mod": goModule(
       "app",
       "require (\n\tnear v0.0.0\n\tfar v0.0.0\n)\nreplace near => ./near\nreplace far => ../far\n",
     ),
     "a.go": 'package app\n\nimport (\n\t"far"\n\t"near"\n)\n\nvar A int = near.N\nvar B int = far.N\n',
-    "near/go.mod": module("near"),
+    "near/go.mod": goModule("near"),
     "near/n.go": "package near\n\nvar N = 1\n",
-    "../far/go.mod": module("far"),
+    "../far/go.mod": goModule("far"),
     "../far/n.go": "package far\n\nvar N = 1\n",
   },
   steps: [
@@ -61,16 +61,19 @@ scenario("an edit to a module that another puts in place with replace reaches it
 scenario("an example module that lacks its dependencies is left out, and one that has them is checked", {
   needs,
   files: {
-    "go.mod": module("tide"),
+    "go.mod": goModule("tide"),
     "a.go": "package tide\n",
-    "examples/go.mod": module("examples", "require example.test/nowhere v1.2.3\n"),
+    "examples/go.mod": goModule("examples", "require example.test/nowhere v1.2.3\n"),
     "examples/main.go": 'package main\n\nimport "example.test/nowhere"\n\nfunc main() { nowhere.Go() }\n',
   },
   steps: [
     { says: "examples/main.go (dependencies not installed)" },
     { args: ["examples"], status: 3 },
     {
-      write: { "examples/go.mod": module("examples"), "examples/main.go": "package main\n\nfunc main() { gone() }\n" },
+      write: {
+        "examples/go.mod": goModule("examples"),
+        "examples/main.go": "package main\n\nfunc main() { gone() }\n",
+      },
       errors: ["examples/main.go:3"],
     },
   ],
@@ -79,7 +82,7 @@ scenario("an example module that lacks its dependencies is left out, and one tha
 scenario("what go vet fails on is an error, in test packages too, and a broken go.mod is never clean", {
   needs,
   files: {
-    "go.mod": module("tide"),
+    "go.mod": goModule("tide"),
     "a.go": "package tide\n",
     "a_test.go": 'package tide_test\n\nimport "fmt"\n\nfunc say() { fmt.Printf("%d", "s") }\n',
   },
@@ -93,7 +96,7 @@ scenario("what go vet fails on is an error, in test packages too, and a broken g
 scenario("a body that makes its function a printf wrapper is seen by callers in other packages", {
   needs,
   files: {
-    "go.mod": module("tide"),
+    "go.mod": goModule("tide"),
     "say/say.go": 'package say\n\nimport "fmt"\n\nfunc Say(format string, args ...any) {\n\tfmt.Print(format)\n}\n',
     "a.go": 'package tide\n\nimport "tide/say"\n\nfunc A() { say.Say("%d", "s") }\n',
   },

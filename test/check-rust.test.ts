@@ -1,10 +1,10 @@
+import { crate } from "./support/manifests.ts";
 import { scenario } from "./support/scenario.ts";
 import { stopDaemonsAfterEach } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
 
 const needs = ["cargo"];
-const crate = (name, more = "") => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
 const workspace = (more) => `[workspace]\nresolver = "2"\n${more}\n`;
 const BAD = 'pub fn bad() -> u8 { "" }\n';
 const WITH_FEATURE = {

@@ -2,13 +2,12 @@ import { describe } from "bun:test";
 import { join } from "node:path";
 import { PROJECT } from "./support/environment.ts";
 import { link, read, write } from "./support/files.ts";
+import { tsconfig } from "./support/manifests.ts";
 import { scenario } from "./support/scenario.ts";
 import { installPackage, stopDaemonsAfterEach } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
 
-const OPTIONS = { strict: true, noEmit: true, module: "esnext", moduleResolution: "bundler", lib: ["es5"], types: [] };
-const tsconfig = (options = {}, rest = {}) => JSON.stringify({ compilerOptions: { ...OPTIONS, ...options }, ...rest });
 const BAD = 'export const bad: number = "";\n';
 
 /** TypeScript 7.0 has no API, and neither has this copy of a later version's package. */
@@ -149,6 +148,20 @@ for (const name of ["TypeScript 5", "TypeScript 7"]) {
         write: { "more.ts": 'export {};\ndeclare module "./box" { interface Box { colour: number } }\n' },
         errors: ["paint.ts:2"],
       },
+    ],
+  });
+
+  scenario(`${name}: an error with no place stands in the config, for as long as any file causes it`, {
+    prepare,
+    files: {
+      "tsconfig.json": tsconfig(),
+      "a.ts": 'export const a = import("./b");\n',
+      "b.ts": 'export const b = import("./a");\n',
+    },
+    steps: [
+      { errors: ["a.ts:1", "b.ts:1", "tsconfig.json:1"] },
+      { write: { "a.ts": "export {};\n" }, errors: ["b.ts:1", "tsconfig.json:1"] },
+      { write: { "b.ts": "export {};\n" } },
     ],
   });
 

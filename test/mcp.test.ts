@@ -2,7 +2,7 @@ import { afterEach, expect, test } from "bun:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { tokens } from "../src/bench/tokens.ts";
-import { BINARY, ENV, edit, fixture, folder } from "./support/environment.ts";
+import { BINARY, ENV, edit, fixture, folder, until } from "./support/environment.ts";
 import { read } from "./support/files.ts";
 import { distinct, LANGUAGES } from "./support/languages.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";
@@ -53,7 +53,7 @@ for (const { name, test: real, file, price, signature, call: fix, compile } of L
   });
 }
 
-test("the tools are three, cheap, marked, and listed before any server starts", async () => {
+test("the tools are five, cheap, marked, and listed before any server starts", async () => {
   const root = typescriptProject({ "a.ts": "" });
   const { client } = await connect(root);
   const { tools } = await client.listTools();
@@ -61,6 +61,8 @@ test("the tools are three, cheap, marked, and listed before any server starts", 
     ["check", true, false],
     ["symbol", true, false],
     ["rename", false, true],
+    ["move", false, true],
+    ["fix", false, true],
   ]);
   expect(tokens(tools) + tokens(client.getInstructions())).toBeLessThan(600);
   expect((await lspzIn(root)("daemon", "status")).out).toContain("no daemon");
@@ -85,4 +87,41 @@ test("failures are tool errors that name the remedy", async () => {
   expect(await call("rename", { target: "x", newName: "y" })).toMatch(/^failed: .*did you mean new_name/);
   expect(await call("symbol")).toMatch(/^failed: "target" is required/);
   expect(await call("chek")).toMatch(/^failed: .*did you mean check/);
+});
+
+test("move, fix, implementers and callers", async () => {
+  const root = typescriptProject({
+    "a.ts": "export interface Shape {}\nexport class Dot implements Shape {}\nexport function draw() {}\n",
+    "b.ts": 'import { Dot } from "./a";\nexport function main() { draw(); return new Dot().nothing; }\n',
+  });
+  const { call } = await connect(root);
+  expect(await call("fix")).toMatch(
+    /^applied 1 fix:\n.*\nb.ts:2 .*nothing.*\n 1\. .*call fix with file:line and pick/s,
+  );
+  expect(await call("fix", { target: "b.ts:2", pick: 1 })).toContain("no errors left");
+  expect(await call("move", { from: "a.ts", to: "lib/a.ts" })).toStartWith("moved a.ts to lib/a.ts: 1 edit in 1 file");
+  expect(await call("symbol", { target: "Shape", impls: true })).toContain("lib/a.ts:2 class Dot");
+  expect(await call("symbol", { target: "draw", callers: true })).toContain("b.ts main\n2| ");
+  expect(await call("move", { from: "b.ts", to: "lib/a.ts" })).toMatch(/^failed: .*exists already/);
+});
+
+test("a call that is cancelled writes nothing", async () => {
+  const root = typescriptProject({ "a.ts": "export const old = 1;\n" });
+  const { client, call } = await connect(root);
+  const lspz = lspzIn(root);
+  await call("check");
+  const [{ pid }] = JSON.parse((await lspz("daemon", "status", "--json")).out).daemons[0].servers;
+  process.kill(pid, "SIGSTOP");
+  const controller = new AbortController();
+  const renaming = client.callTool(
+    { name: "rename", arguments: { target: "old", new_name: "fresh" } },
+    undefined,
+    controller,
+  );
+  await until(async () => (await lspz("daemon", "log")).out.match(/asked to check/g).length === 2);
+  controller.abort();
+  await Promise.allSettled([renaming, client.ping()]);
+  process.kill(pid, "SIGCONT");
+  await call("check");
+  expect(read(root, "a.ts")).toBe("export const old = 1;\n");
 });

@@ -1,8 +1,7 @@
 import { expect, test } from "bun:test";
-import { chmodSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { rxjsProject } from "../scripts/real-code.ts";
-import { writeAll } from "../src/edits/text-edits.ts";
 import { fixture, folder, run, snapshot } from "./support/environment.ts";
 import { read, write } from "./support/files.ts";
 import { cleanFixture, LANGUAGES } from "./support/languages.ts";
@@ -89,19 +88,22 @@ test("an ambiguous target lists targets that work; imports and overloads are one
   expect((await lspz("rename", "parseInt", "x")).err).toContain("outside the workspace");
 });
 
-LANGUAGES[2].test("rust: a field's shorthand is expanded and collapsed, and a module is refused", async () => {
-  const shorthand = "pub struct P {\n    pub x: u8,\n}\n\npub fn make(x: u8) -> P {\n    P { x }\n}\n";
-  const root = write(cleanFixture(LANGUAGES[2]), { "src/orders.rs": shorthand });
-  const lspz = lspzIn(root);
-  await lspz("rename", "P.x", "y");
-  expect(read(root, "src/orders.rs")).toContain("P { y: x }");
-  await lspz("rename", "P.y", "x");
-  expect(read(root, "src/orders.rs")).toBe(shorthand);
-  expect(await lspz("rename", "money", "cash")).toMatchObject({
-    status: 2,
-    err: expect.stringContaining("nothing was changed"),
-  });
-});
+LANGUAGES[2].test(
+  "rust: a field's shorthand is expanded and collapsed, and a module takes its file along",
+  async () => {
+    const shorthand = "pub struct P {\n    pub x: u8,\n}\n\npub fn make(x: u8) -> P {\n    P { x }\n}\n";
+    const root = write(cleanFixture(LANGUAGES[2]), { "src/orders.rs": shorthand });
+    const lspz = lspzIn(root);
+    await lspz("rename", "P.x", "y");
+    expect(read(root, "src/orders.rs")).toContain("P { y: x }");
+    await lspz("rename", "P.y", "x");
+    expect(read(root, "src/orders.rs")).toBe(shorthand);
+    expect(await lspz("rename", "money", "cash")).toMatchObject({
+      status: 0,
+      out: expect.stringContaining("moving src/money.rs to src/cash.rs"),
+    });
+  },
+);
 
 test("a name that many files declare is ambiguous, with the true total", async () => {
   const files = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`f${i}.ts`, "export const name = 1;\n"]));
@@ -167,25 +169,4 @@ test.each([
     err: expect.stringContaining(cause),
   });
   expect(snapshot(parent)).toEqual(before);
-});
-
-test("a rename that fails midway leaves every file as it was", () => {
-  const root = folder({ a: "old", b: "old", c: "old" });
-  const before = snapshot(root);
-  const edits = ["a", "b", "c"].map((name) => ({
-    name,
-    path: join(root, name),
-    before: Buffer.from("old"),
-    after: Buffer.from("new"),
-    count: 1,
-  }));
-  const failing = (from, to) => {
-    if (to.endsWith("c")) throw new Error(`disk trouble, with a at "${read(root, "a")}"`);
-    renameSync(from, to);
-  };
-  expect(() => writeAll(edits, failing)).toThrow('cannot write c: disk trouble, with a at "new"; nothing was changed');
-  expect(snapshot(root)).toEqual(before);
-  const racing = (from, to) => [renameSync(from, to), write(root, { c: "theirs" })];
-  expect(() => writeAll(edits, racing)).toThrow("c changed during the rename");
-  expect(["a", "b", "c"].map((name) => read(root, name))).toEqual(["old", "old", "theirs"]);
 });

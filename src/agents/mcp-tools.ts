@@ -1,59 +1,88 @@
-/** The three MCP tools. Every word of their schemas is paid for in each conversation, so there are few. */
+/** The MCP tools. Every word of their schemas is paid for in each conversation, so there are few. */
 
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { suggest } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import type { Context } from "../daemon/context.ts";
+import { carryOut, fixIn } from "../daemon/editing.ts";
+import type { Caller } from "../operations/call.ts";
 import { Baseline } from "../report/baseline.ts";
-import { renameAnswer } from "../report/edits.ts";
+import { type EditAnswer, fixAnswer, moveAnswer, renameAnswer } from "../report/edits.ts";
 import { select } from "../report/select.ts";
+import { symbolAnswer } from "../report/symbol.ts";
 import { textAnswer } from "../report/text.ts";
 
 export const INSTRUCTIONS =
   "After editing code, call check in place of the compiler. Use symbol in place of grep and file reads.";
 
-const TARGET = { type: "string", description: "name, Class.method, file:name or file:line:name" };
+const TEXT = { type: "string" };
+const SWITCH = { type: "boolean" };
+const READS = { readOnlyHint: true, destructiveHint: false, openWorldHint: false };
+const WRITES = { readOnlyHint: false, destructiveHint: true, openWorldHint: false };
+
+function tool(
+  name: string,
+  annotations: Tool["annotations"],
+  description: string,
+  properties: Record<string, object>,
+  ...required: string[]
+): Tool {
+  return {
+    name,
+    description,
+    inputSchema: { type: "object", properties, ...(required.length > 0 && { required }) },
+    annotations,
+  };
+}
 
 export const TOOLS: Tool[] = [
-  {
-    name: "check",
-    description:
-      "Errors and warnings in the whole project, as on disk now. After the first call, lists only new ones and counts the rest.",
-    inputSchema: {
-      type: "object",
-      properties: {
-        paths: { type: "array", items: { type: "string" }, description: "Only these files or folders" },
-        all: { type: "boolean", description: "List old ones too" },
-      },
+  tool(
+    "check",
+    READS,
+    "The project's errors and warnings, as on disk now. Later calls list only new ones, unless all.",
+    {
+      paths: { type: "array", items: TEXT },
+      all: SWITCH,
     },
-    annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: false },
-  },
-  {
-    name: "symbol",
-    description: "A symbol's location, signature, docs and body. A file as target gives its outline.",
-    inputSchema: {
-      type: "object",
-      properties: { target: TARGET, refs: { type: "boolean", description: "Also list references" } },
-      required: ["target"],
-    },
-    annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: false },
-  },
-  {
-    name: "rename",
-    description: "Rename a symbol across the project, on disk, all or nothing. Reports new errors.",
-    inputSchema: {
-      type: "object",
-      properties: { target: TARGET, new_name: { type: "string" } },
-      required: ["target", "new_name"],
-    },
-    annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
-  },
+  ),
+  tool(
+    "symbol",
+    READS,
+    "A symbol's location, docs and body. target: name, Class.method, file:name, file:line:name, or a file for its outline.",
+    { target: TEXT, refs: SWITCH, impls: SWITCH, callers: SWITCH },
+    "target",
+  ),
+  tool(
+    "rename",
+    WRITES,
+    "Rename a symbol everywhere. Reports new errors.",
+    { target: TEXT, new_name: TEXT },
+    "target",
+    "new_name",
+  ),
+  tool("move", WRITES, "Move a file or folder and rewrite imports.", { from: TEXT, to: TEXT }, "from", "to"),
+  tool("fix", WRITES, "Add missing imports and list other fixes. target: a path, or file:line with pick.", {
+    target: TEXT,
+    pick: { type: "number" },
+  }),
 ];
 
 const MAX_CHARACTERS = 16_000;
 const MAX_ITEMS = 120;
 
-type Arguments = { paths?: string[]; all?: boolean; target: string; refs?: boolean; new_name: string };
+/** Those of all the tools. Each call has only its own tool's, and of those all that are required. */
+interface Arguments {
+  readonly paths?: string[];
+  readonly all?: boolean;
+  readonly target: string;
+  readonly refs?: boolean;
+  readonly impls?: boolean;
+  readonly callers?: boolean;
+  readonly new_name: string;
+  readonly from: string;
+  readonly to: string;
+  readonly pick?: number;
+}
 
 export interface ToolAnswer {
   readonly text: string;
@@ -65,23 +94,22 @@ export class McpTools {
   readonly #baseline = new Baseline();
   #hasChecked = false;
 
-  async call(name: string, given: Record<string, unknown>, context: Context, signal: AbortSignal): Promise<ToolAnswer> {
-    const { paths, all, target, refs, new_name } = validated(name, given);
+  async call(name: string, given: Record<string, unknown>, context: Context, gone: AbortSignal): Promise<ToolAnswer> {
+    const args = validated(name, given);
+    const caller = context.caller({ gone });
+    if (name === "check") return this.#check(args, context, caller);
+    // An edit has been made by the time that it is answered, whatever the check after it found, so it has not failed.
+    if (name !== "symbol") return { text: (await edit(name, args, context, caller)).text, isError: false };
+    const { target, refs, impls, callers } = args;
+    const result = await context.run("symbol", { ...context.searching, target, refs, impls, callers }, caller);
+    return { text: symbolAnswer(result, { folder: context.folder, maxItems: MAX_ITEMS }), isError: false };
+  }
+
+  async #check({ paths, all }: Arguments, context: Context, caller: Caller): Promise<ToolAnswer> {
     const { folder, options } = context;
-    if (name === "symbol")
-      return { text: await context.run("symbol", { target, refs, folder, maxItems: MAX_ITEMS }), isError: false };
-    if (name === "rename") {
-      // The files have changed by now, whatever the check after it found, so this is never a failed call.
-      const result = await context.run("rename", { target, newName: new_name, folder }, { gone: signal });
-      const { text } = renameAnswer(result, new_name, {
-        folder,
-        budget: { characters: MAX_CHARACTERS, remedy: "call check" },
-      });
-      return { text, isError: false };
-    }
-    const result = await context.check(paths);
+    const result = await context.check(paths, caller);
     // Nobody sees the answer to a cancelled call, so it must not advance the baseline.
-    signal.throwIfAborted();
+    caller.gone.throwIfAborted();
     const onlyNew = this.#hasChecked && !all;
     const budget = {
       characters: MAX_CHARACTERS,
@@ -93,6 +121,20 @@ export class McpTools {
     this.#hasChecked ||= result.checked.length > 0;
     return { text, isError: isIncomplete };
   }
+}
+
+async function edit(name: string, args: Arguments, context: Context, caller: Caller): Promise<EditAnswer> {
+  const { target, new_name: newName, from, to, pick } = args;
+  const { searching, folder } = context;
+  const options = { folder, budget: { characters: MAX_CHARACTERS, remedy: "call check" } };
+  if (name === "fix") {
+    const [result, rest] = await fixIn(context, target ? [target] : [], pick, { caller });
+    return fixAnswer(result, rest, "call fix with file:line and pick", options);
+  }
+  const proposal = await (name === "move"
+    ? context.run("move", { ...searching, from, to }, caller)
+    : context.run("rename", { ...searching, target, newName }, caller));
+  return (name === "move" ? moveAnswer : renameAnswer)(await carryOut(context, proposal, { caller }), options);
 }
 
 function validated(name: string, given: Record<string, unknown>): Arguments {
@@ -117,5 +159,5 @@ function validated(name: string, given: Record<string, unknown>): Arguments {
   }
   const missing = schema.required?.find((key) => !entries.some(([one]) => one === key));
   if (missing) throw new UserError(`"${missing}" is required; pass it as a string`);
-  return Object.fromEntries(entries) as Arguments;
+  return Object.fromEntries(entries) as unknown as Arguments;
 }

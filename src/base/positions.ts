@@ -28,3 +28,10 @@ export class LineMap {
     return offset <= (this.#starts[line + 1] ?? this.#length) ? offset : Number.NaN;
   }
 }
+
+/** The text to put between two offsets. */
+export interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}

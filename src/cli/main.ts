@@ -14,6 +14,8 @@ const COMMANDS: Record<string, () => Promise<{ command: Usage }>> = {
   check: () => import("./check.ts"),
   symbol: () => import("./symbol.ts"),
   rename: () => import("./rename.ts"),
+  move: () => import("./move.ts"),
+  fix: () => import("./fix.ts"),
   mcp: () => import("./mcp.ts"),
   hook: () => import("./hook.ts"),
   init: () => import("./init.ts"),

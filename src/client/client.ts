@@ -183,6 +183,10 @@ export class Client implements Server {
     return this.documents.textOf(path) !== undefined;
   }
 
+  textOf(path: string): string | undefined {
+    return this.documents.textOf(path);
+  }
+
   close(path: string): void {
     this.documents.close(path);
   }

@@ -27,8 +27,7 @@ export class Documents {
     return this.#open.get(path)?.text;
   }
 
-  send(path: string): void {
-    const text = readSource(path);
+  send(path: string, text = readSource(path)): void {
     if (text === undefined) {
       this.close(path);
       return;

@@ -29,7 +29,8 @@ export function initializeParams(launch: Launch, setup: Setup, declaresPull: boo
       configuration: true,
       workspaceFolders: true,
       didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
-      workspaceEdit: { documentChanges: true },
+      workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
+      fileOperations: { willRename: true },
     },
     textDocument: {
       synchronization: { didSave: true },
@@ -43,6 +44,8 @@ export function initializeParams(launch: Launch, setup: Setup, declaresPull: boo
       },
       callHierarchy: {},
       rename: {},
+      implementation: {},
+      codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix"] } } },
     },
     experimental: { serverStatusNotification: true },
   };

@@ -1,5 +1,5 @@
 /** What lspz knows of a language server, and what it offers the code that drives one. */
-import type { Diagnostic, ServerCapabilities } from "vscode-languageserver-protocol";
+import type { CodeAction, Diagnostic, ServerCapabilities } from "vscode-languageserver-protocol";
 import type { Change } from "../base/stamps.ts";
 import type { Environment, Finished } from "./commands.ts";
 import type { Place } from "./programs.ts";
@@ -27,11 +27,33 @@ export interface ServerRecord {
   readonly setup?: (place: Place, use: ServerUse) => Setup;
   /** The text to send in place of a file's own. It must be of the same length, with the same lines. */
   readonly disguise?: (text: string) => string;
+  readonly labels?: Labels;
+  /** Its rename passes over files that the config leaves out, and its references do not, so those are renamed instead. */
+  readonly renamesByReferences?: boolean;
+  readonly fixes?: FixKinds;
   /** What prints its version, if `initialize` does not give one that reads well. */
   readonly versionCommand?: (program: string) => string[];
   /** Files that it may write in the project's root, which `bench` puts back. */
   readonly writes?: readonly string[];
   drive(server: Server): Driver;
+}
+
+/** How to read what a server calls the symbols in an outline. */
+export interface Labels {
+  /** A label as plain names with dots between them. */
+  readonly simplify?: (label: string) => string;
+  /** What only groups declarations under a name that is declared elsewhere. */
+  readonly block?: RegExp;
+  /** What the server has made a name up for. */
+  readonly nameless?: RegExp;
+}
+
+/** Which of a server's fixes need no judgement. Each is the codes of the diagnostics, and the titles of the fixes. */
+export interface FixKinds {
+  readonly missingImport?: readonly [codes: RegExp, titles: RegExp];
+  readonly unusedImport?: readonly [codes: RegExp, titles: RegExp];
+  /** The titles of fixes that only silence a diagnostic. */
+  readonly suppression?: RegExp;
 }
 
 export interface ServerUse {
@@ -66,6 +88,14 @@ export interface Driver {
   ready(files: readonly string[], reaches?: Reaches): Promise<void>;
   /** Called after `ready`. A file that gets no verdict makes the check incomplete. */
   collect(files: readonly string[], collecting: Collecting): Promise<void>;
+  /** The server has been shown other files or texts for a while, so what it last pushed may be about those. */
+  disturbed?(): void;
+  /** The fixes for a diagnostic in an open file, where `ask`, which sends `textDocument/codeAction`, is not enough. */
+  fixesFor?(
+    path: string,
+    diagnostic: Diagnostic,
+    ask: (about?: Diagnostic) => Promise<CodeAction[]>,
+  ): Promise<CodeAction[]>;
 }
 
 export interface Pushed {
@@ -94,6 +124,8 @@ export interface Server extends Place {
   send(path: string): void;
   isSource(path: string): boolean;
   isOpen(path: string): boolean;
+  /** The text that it last got, if the file is open. */
+  textOf(path: string): string | undefined;
   close(path: string): void;
   /** Sends each changed source file's text, closes the deleted ones, and reports all as file events. */
   sendChanges(changes: readonly Change[]): void;

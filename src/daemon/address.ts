@@ -19,7 +19,7 @@ const MAX_FOLDER_LENGTH = 68;
 /** With each language's own, the variables that decide what the checkers report. */
 const SHARED_VARIABLES = /^(?:HOME|XDG_CACHE_HOME)$/;
 
-/** Throws unless the folder is this user's alone: whoever can connect can rename files. */
+/** Throws unless the folder is this user's alone: whoever can connect can read the projects, and run their tools. */
 function socketFolder(): string {
   const uid = process.getuid?.();
   if (uid === undefined) throw new Error("this system has no Unix sockets");

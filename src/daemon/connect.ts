@@ -53,9 +53,6 @@ export function openWorkspace({ useDaemon, log, root, servers, memory }: Connect
         } catch (error) {
           if (!(error instanceof LinkLost))
             throw error instanceof RpcError && error.code === USER_ERROR ? new UserError(error.message) : error;
-          // A rename must not be made twice.
-          if (name === "rename")
-            throw new Error("the daemon went away during the rename; look at the files before trying again");
         } finally {
           link.close();
         }

@@ -7,9 +7,10 @@ import type { Log } from "../base/log.ts";
 import { canonical, commonAncestor, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import type { SeverityName } from "../codecs/diagnostics.ts";
+import { recover } from "../edits/transaction.ts";
 import { languagesFor } from "../languages/index.ts";
 import type { UserServers } from "../languages/user-servers.ts";
-import type { Caller } from "../operations/call.ts";
+import type { Caller, SearchRequest } from "../operations/call.ts";
 import type { Operation, Operations, RequestOf, ResultOf } from "../operations/index.ts";
 import { failedCheck } from "../report/problems.ts";
 import { workspaceAround } from "../workspace/locate.ts";
@@ -99,6 +100,7 @@ export class Context {
     own?: Partial<Caller>,
   ): Promise<ResultOf<Name>> {
     this.requireProject();
+    for (const sentence of await recover(this.workspace)) this.options.log.warn(sentence);
     try {
       return await this.#operations.run(name, { exclude: this.options.exclude, ...request }, this.caller(own));
     } finally {
@@ -106,11 +108,22 @@ export class Context {
     }
   }
 
-  /** Only the asker's own mistake throws. Any other failure is an incomplete result. */
-  async check(named: readonly string[] = [], own?: Partial<Caller>): Promise<CheckResult> {
+  /** What every request for a symbol or an edit has. */
+  get searching(): SearchRequest {
+    return { folder: this.folder, looksBeyond: this.options.root === undefined };
+  }
+
+  /** The full paths of what the asker named. */
+  inWorkspace(named: readonly string[]): string[] {
     const paths = named.map((path) => this.#existing(path));
     const outside = paths.find((path) => !isInside(this.workspace, path));
     if (outside) throw new UserError(`${outside} is outside the workspace ${this.workspace}; give paths inside it`);
+    return paths;
+  }
+
+  /** Only the asker's own mistake throws. Any other failure is an incomplete result. */
+  async check(named: readonly string[] = [], own?: Partial<Caller>): Promise<CheckResult> {
+    const paths = this.inWorkspace(named);
     return this.run("check", { paths, wantsHints: this.options.minSeverity === "hint" }, own).catch((error) => {
       if (error instanceof UserError) throw error;
       return failedCheck(this.workspace, reasonOf(error));

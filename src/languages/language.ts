@@ -9,6 +9,7 @@ import type { Client } from "../client/client.ts";
 import type { Commands } from "../client/commands.ts";
 import type { ServerRecord } from "../client/record.ts";
 import type { Skip, Verdicts } from "../client/verdicts.ts";
+import type { MoveDesk, Syntax } from "./syntax.ts";
 import type { UserServers } from "./user-servers.ts";
 
 export interface Language {
@@ -26,6 +27,9 @@ export interface Language {
   readonly variables?: RegExp;
   /** Whether a file with no project around it is a helper of other languages' projects more often than not. */
   readonly isIncidental?: (path: string) => boolean;
+  readonly syntax?: Syntax;
+  /** Rewrites what imports a file or folder that is to be moved. Without it, the language's server is asked to. */
+  move?(desk: MoveDesk): Promise<void> | void;
   /** A source file goes to the project with the deepest root around it. Called only if `sources` has any. */
   findProjects(site: Site, sources: readonly string[]): Project[] | Promise<Project[]>;
 }

@@ -1,8 +1,10 @@
-/** The questions that `symbol` and `rename` put to a server that is ready. */
+/** The questions that `symbol` and the edits put to a server that is ready. */
 import { existsSync } from "node:fs";
-import { readSource } from "../base/files.ts";
+import { readOrEmpty } from "../base/files.ts";
+import { remembered } from "../base/groups.ts";
 import { canonical, isInside, pathOf } from "../base/paths.ts";
 import { splitLines } from "../base/text-file.ts";
+import { occurrences } from "../base/words.ts";
 import type { Client } from "../client/client.ts";
 import { readHover } from "../codecs/hover.ts";
 import { readPlaces } from "../codecs/locations.ts";
@@ -26,29 +28,44 @@ export interface Declaration extends Spot {
   readonly overloadKey: string;
 }
 
+export const FUNCTIONS = ["function", "method", "constructor"];
 /** Kinds whose children are locals. */
-export const HOLDS_LOCALS = ["function", "method", "constructor", "property", "variable", "constant"];
-const IMPORT_LINE = /^\s*(?:import\b|from\s|(?:pub(?:\(.*?\))?\s+)?use\s|export\s+(?:type\s+)?[{*])/;
+export const HOLDS_LOCALS = [...FUNCTIONS, "property", "variable", "constant"];
+
+export function fullName({ containers, name }: Declaration): string {
+  return [...containers, name].join(".");
+}
 
 export class Navigator {
   readonly client: Client;
   readonly #borrowed = new Set<string>();
-  readonly #outlines = new Map<string, SymbolEntry[]>();
+  /** Files for which the server has a text that is not the one on disk. */
+  readonly #drafted = new Set<string>();
+  readonly #outlines = new Map<string, Promise<SymbolEntry[]>>();
+  readonly #declarations = new Map<string, Promise<Declaration[]>>();
 
   constructor(client: Client) {
     this.client = client;
   }
 
-  /** Opens a file, if it is not open, until `closeBorrowed`. */
+  /** Opens a file, if it is not open, until `release`. */
   borrow(path: string): void {
     if (this.client.isOpen(path)) return;
     this.client.send(path);
     this.#borrowed.add(path);
   }
 
-  closeBorrowed(): void {
+  /** Shows the server a text that the file does not have yet, until `release`. */
+  showDraft(path: string, text: string): void {
+    this.borrow(path);
+    this.client.documents.send(path, text);
+    this.#drafted.add(path);
+  }
+
+  release(): void {
+    for (const path of this.#drafted) this.client.send(path);
     for (const path of this.#borrowed) this.client.close(path);
-    this.#borrowed.clear();
+    if (this.#drafted.size + this.#borrowed.size > 0) this.client.driver.disturbed?.();
   }
 
   ask<Result>(method: string, { path, point }: Spot, more: object = {}): Promise<Result> {
@@ -57,40 +74,51 @@ export class Navigator {
     return this.client.request(method, { textDocument: { uri: this.client.uri(path) }, position, ...more });
   }
 
-  async outline(path: string): Promise<SymbolEntry[]> {
-    this.borrow(path);
-    const params = { textDocument: { uri: this.client.uri(path) } };
-    const symbols =
-      this.#outlines.get(path) ?? readSymbols((await this.client.request("textDocument/documentSymbol", params)) ?? []);
-    this.#outlines.set(path, symbols);
-    return symbols;
+  outline(path: string): Promise<SymbolEntry[]> {
+    return remembered(this.#outlines, path, async () => {
+      this.borrow(path);
+      const params = { textDocument: { uri: this.client.uri(path) } };
+      return readSymbols((await this.client.request("textDocument/documentSymbol", params)) ?? []);
+    });
   }
 
-  async declarations(path: string): Promise<Declaration[]> {
-    const lines = splitLines(readSource(path) ?? "");
-    const visit = (
-      symbols: readonly SymbolEntry[],
-      outer: readonly string[],
-      isLocal: boolean,
-      scope: string,
-    ): Declaration[] =>
-      symbols.flatMap((symbol) => {
-        const { kind, range } = symbol;
-        if (!range) return [];
-        const names = [...outer, ...(symbol.container ? namesIn(symbol.container) : []), ...namesIn(symbol.name)];
-        const name = names.at(-1) ?? "";
-        const point = nameAt(symbol.nameAt ?? [range[0], range[1]], range, name, lines);
-        const inner = visit(symbol.children, names, isLocal || HOLDS_LOCALS.includes(kind), `${scope}/${symbol.name}`);
-        if (IMPL_BLOCK.test(symbol.name) || names.length === outer.length) return inner;
-        const overloadKey = `${scope}/${symbol.container}/${symbol.name}`;
-        return [{ path, point, name, kind, containers: names.slice(0, -1), range, isLocal, overloadKey }, ...inner];
-      });
-    return visit(await this.outline(path), [], false, "");
+  declarations(path: string): Promise<Declaration[]> {
+    const { labels = {} } = this.client.launch.record;
+    const namesIn = (label: string): string[] =>
+      labels.nameless?.test(label) ? [] : plainNames(labels.simplify?.(label) ?? label);
+    const declare = async (): Promise<Declaration[]> => {
+      const lines = splitLines(readOrEmpty(path));
+      const visit = (
+        symbols: readonly SymbolEntry[],
+        outer: readonly string[],
+        isLocal: boolean,
+        scope: string,
+      ): Declaration[] =>
+        symbols.flatMap((symbol) => {
+          const { kind, range } = symbol;
+          if (!range) return [];
+          const names = [...outer, ...namesIn(symbol.container ?? ""), ...namesIn(symbol.name)];
+          const name = names.at(-1) ?? "";
+          const inner = visit(
+            symbol.children,
+            names,
+            isLocal || HOLDS_LOCALS.includes(kind),
+            `${scope}/${symbol.name}`,
+          );
+          if (labels.block?.test(symbol.name) || names.length === outer.length) return inner;
+          const point = nameAt(symbol.nameAt ?? [range[0], range[1]], range, name, lines);
+          const overloadKey = `${scope}/${symbol.container}/${symbol.name}`;
+          return [{ path, point, name, kind, containers: names.slice(0, -1), range, isLocal, overloadKey }, ...inner];
+        });
+      return visit(await this.outline(path), [], false, "");
+    };
+    return remembered(this.#declarations, path, async () =>
+      existsSync(path) && this.client.isSource(path) ? declare() : [],
+    );
   }
 
   /** The declaration whose name stands at or around `spot`. */
   async declarationAt({ path, point: [line, character] }: Spot, name: string): Promise<Declaration | undefined> {
-    if (!existsSync(path) || !this.client.documents.isSource(path)) return undefined;
     const all = await this.declarations(path);
     const exact = all.find(
       ({ point, name: own }) => point[0] === line && character >= point[1] && character < point[1] + own.length,
@@ -98,25 +126,31 @@ export class Navigator {
     return exact ?? all.findLast(({ name: own, range, point }) => own === name && range[0] <= line && line <= point[0]);
   }
 
-  /** Whether what an outline lists at `spot` only stands for a symbol that is declared elsewhere. */
-  async isAlias(spot: Spot, definitions: readonly Spot[]): Promise<boolean> {
-    if (definitions.some(({ path, point }) => path === spot.path && point[0] === spot.point[0])) return false;
-    const line = splitLines(readSource(spot.path) ?? "")[spot.point[0]] ?? "";
-    const kind = (await this.declarationAt(spot, ""))?.kind ?? "";
-    // A method that implements an interface's is a symbol of its own, though its definition may lead there.
-    return IMPORT_LINE.test(line) || !["function", "method", "constructor"].includes(kind);
+  /** The declarations that a spot lies in, outermost first. */
+  async around({ path, point: [line, character] }: Spot): Promise<Declaration[]> {
+    const isAfter = (row: number, column: number): boolean => line > row || (line === row && character >= column);
+    return (await this.declarations(path)).filter(
+      ({ range }) => isAfter(range[0], range[1]) && !isAfter(range[2], range[3]),
+    );
+  }
+
+  /** Whether what is declared at `spot` is a function's parameter or variable. Few outlines list those. */
+  async isLocal(spot: Spot, declaration: Declaration | undefined): Promise<boolean> {
+    if (declaration) return declaration.isLocal && ["variable", "constant"].includes(declaration.kind);
+    return (await this.around(spot)).some(({ kind }) => HOLDS_LOCALS.includes(kind));
   }
 
   /** A position on a keyword, in a comment or in a string has none, and some servers say so with an error. */
   definitions(spot: Spot): Promise<Spot[]> {
-    return this.#spots("textDocument/definition", spot).catch((error) => {
-      if (error instanceof RpcError) return [];
-      throw error;
-    });
+    return this.#spots("textDocument/definition", spot).catch(noneIfRefused);
   }
 
-  references(spot: Spot): Promise<Spot[]> {
-    return this.#spots("textDocument/references", spot, { context: { includeDeclaration: false } });
+  references(spot: Spot, includeDeclaration = false): Promise<Spot[]> {
+    return this.#spots("textDocument/references", spot, { context: { includeDeclaration } });
+  }
+
+  implementations(spot: Spot): Promise<Spot[]> {
+    return this.#spots("textDocument/implementation", spot).catch(noneIfRefused);
   }
 
   async hover(spot: Spot): Promise<string> {
@@ -127,35 +161,35 @@ export class Navigator {
   async #spots(method: string, spot: Spot, more?: object): Promise<Spot[]> {
     return readPlaces((await this.ask(method, spot, more)) ?? []).map(({ uri, start }) => {
       const path = pathOf(uri);
-      return { path: isInside(this.client.root, path) ? path : canonical(path), point: start };
+      return {
+        path: this.client.isOpen(path) && isInside(this.client.workspace, path) ? path : canonical(path),
+        point: start,
+      };
     });
   }
 }
 
-const IMPL_BLOCK = /^impl[ <]/;
+export function noneIfRefused(error: unknown): never[] {
+  if (error instanceof RpcError) return [];
+  throw error;
+}
 
-/** The plain names in what servers call a symbol: `(*Stock).Find`, `impl<T> Display for Stock<T>`, `ns::Stock`. */
-function namesIn(label: string): string[] {
-  let plain = label
-    .replace(/^\((?:get|set)\) /, "")
-    .replace(/^\(\*?(.*?)\)\./, "$1.")
-    .replace(/\[.*?\]/g, "");
+/** The names in a label such as `shop::Stock<T>::find(int)`. */
+function plainNames(label: string): string[] {
+  let plain = label.replace(/\[.*?\]/g, "");
   while (/<[^<>]*>/.test(plain)) plain = plain.replace(/<[^<>]*>/g, "");
-  if (IMPL_BLOCK.test(label)) plain = plain.split(/[\s&]/).at(-1) ?? "";
   return plain
     .replace(/\(.*\)$/, "")
     .split(/\.|::/)
+    .map((part) => part.trim())
     .filter(Boolean);
 }
 
 /** Some servers point at the start of a declaration, not at its name. */
 function nameAt(start: Point, range: Extent, name: string, lines: readonly string[]): Point {
-  const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}_$]/u.test(character);
-  for (let row = start[0]; name !== "" && row <= range[2]; row++) {
-    const line = lines[row] ?? "";
-    for (let at = line.indexOf(name, row === start[0] ? start[1] : 0); at >= 0; at = line.indexOf(name, at + 1)) {
-      if (!isWordCharacter(line[at - 1]) && !isWordCharacter(line[at + name.length])) return [row, at];
-    }
+  for (let row = start[0]; row <= range[2]; row++) {
+    const column = occurrences(lines[row] ?? "", name).find((at) => row > start[0] || at >= start[1]);
+    if (column !== undefined) return [row, column];
   }
   return start;
 }

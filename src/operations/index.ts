@@ -1,13 +1,15 @@
-/** What can be asked of a workspace, whether it is in this process or in the daemon. Data goes in and data comes out. */
+/** What can be asked of a workspace, whether it is in this process or in the daemon. None of it writes a file. */
 import type { Log } from "../base/log.ts";
 import type { UserServers } from "../languages/user-servers.ts";
 import { Pool } from "../workspace/pool.ts";
 import type { Call, Caller } from "./call.ts";
 import { check } from "./check.ts";
+import { fix } from "./fix.ts";
+import { move } from "./move.ts";
 import { rename } from "./rename.ts";
 import { symbol } from "./symbol.ts";
 
-const OPERATIONS = { check, symbol, rename };
+const OPERATIONS = { check, symbol, rename, move, fix };
 
 export type Operation = keyof typeof OPERATIONS;
 export type RequestOf<Name extends Operation> = Parameters<(typeof OPERATIONS)[Name]>[0];

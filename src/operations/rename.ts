@@ -1,133 +1,116 @@
-/** Renames a symbol across its project: all edits or none, inside the workspace only. */
+/** Works out the rename of a symbol in every project that uses it. It writes nothing. */
 
-import { sep } from "node:path";
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
-import { canonical, isInside, shown } from "../base/paths.ts";
-import { decodeText } from "../base/text-file.ts";
-import { withDeadline } from "../base/time.ts";
-import type { RenameResult } from "../edits/result.ts";
-import { editsByFile, type FileEdit, planFile, type Renaming, refuse, writeAll } from "../edits/text-edits.ts";
+import { basename, dirname, join } from "node:path";
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
+import { canonical, uriOf } from "../base/paths.ts";
+import { someOf } from "../base/words.ts";
+import { refuse } from "../edits/change.ts";
+import { Draft, readServerEdit, type ServerEdit } from "../edits/draft.ts";
+import { type NameEdit, Renaming } from "../edits/renaming.ts";
+import type { Proposal } from "../edits/result.ts";
 import { RpcError } from "../io/rpc.ts";
-import type { Navigator } from "../navigation/navigator.ts";
-import { type Found, navigate, resolveTarget, type Search } from "../navigation/search.ts";
+import { type Claim, takeCensus } from "../navigation/census.ts";
+import type { Navigator, Spot } from "../navigation/navigator.ts";
+import { resolveTarget } from "../navigation/resolve.ts";
+import type { Search } from "../navigation/search.ts";
 import { parseTarget } from "../navigation/target.ts";
-import { Baseline } from "../report/baseline.ts";
-import type { LayoutRequest } from "../workspace/layout.ts";
-import type { Call } from "./call.ts";
-import { check } from "./check.ts";
+import { type Call, type SearchRequest, withSearch } from "./call.ts";
+import { proposeMove } from "./move.ts";
 
-export interface RenameRequest extends LayoutRequest {
+export interface RenameRequest extends SearchRequest {
   readonly target: string;
   readonly newName: string;
-  readonly dryRun?: boolean;
-  readonly folder: string;
 }
 
 const IDENTIFIER = /^(?:r#|#|')?[\p{L}_$][\p{L}\p{N}\p{M}_$]*$/u;
 
-export function rename(request: RenameRequest, call: Call): Promise<RenameResult> {
-  return withDeadline(call.deadline, (signal) => renameBefore(request, call, signal), call.gone);
-}
-
-async function renameBefore(request: RenameRequest, call: Call, signal: AbortSignal): Promise<RenameResult> {
-  const { pool } = call;
-  const { newName, folder } = request;
-  const target = parseTarget(request.target, folder, pool.root);
-  const oldName = target.name ?? refuse(`"${target.text}" is a file; name a symbol in it, as ${target.text}:name`);
+export function rename(request: RenameRequest, call: Call): Promise<Proposal> {
+  const { newName, folder, looksBeyond } = request;
+  const target = parseTarget(request.target, folder, call.pool.root);
+  const oldName =
+    target.name ?? refuse(`"${target.text}" is a file; name a symbol in it, as ${target.text}:name, or use move`);
   if (!IDENTIFIER.test(newName))
     refuse(`"${newName}" is not a valid name; give one identifier, without its class or module`);
   if (newName === oldName) refuse(`it is called "${newName}" already`);
-  const search: Search = {
-    pool,
-    layout: await pool.layouts.current({ ...request, paths: target.file ? [target.file] : [] }),
-    folder,
-    signal,
-  };
-  const found = await resolveTarget(search, target);
-  const before = request.dryRun ? undefined : await check(request, call);
-  const edits = await navigate(search, found.project, (navigator) =>
-    plan(navigator, found, { oldName, newName }, search),
-  );
-  const files = edits.map(({ name, count }) => ({ name, count }));
-  if (!before) return { oldName, files, diff: edits.map(diffOf).join("") };
-
-  const baseline = new Baseline();
-  // An old error that names the symbol is still the old error under the new name.
-  baseline.ignoreWording([oldName, newName]);
-  baseline.compare(before, 1).advance();
-  writeAll(edits);
-  const after = await check(request, call);
-  const { fresh } = baseline.compare(after, 1);
-  const broken = after.files.map((file) => ({
-    ...file,
-    diagnostics: file.diagnostics.filter((one) => fresh.has(one)),
-  }));
-  return { oldName, files, broken: { ...after, files: broken } };
+  return withSearch(request, call, target.file ? [target.file] : [], async (search) => {
+    const found = await resolveTarget(search, target);
+    const { path, point } = found.at;
+    const draft = new Draft(search.layout.workspace, folder);
+    draft.requireOurs(canonical(path));
+    const names = [oldName, newName] as const;
+    const module = !found.declaration && point.join() === "0,0" && search.texts.syntaxOf(path)?.moduleAt?.(path);
+    if (module && module.name === oldName) {
+      const to = join(dirname(module.path), newName + basename(module.path).slice(oldName.length));
+      return { ...(await proposeMove(search, { from: module.path, to })), names };
+    }
+    const renaming = new Renaming(draft, oldName, newName);
+    const claim = claimer(search, draft, renaming, names);
+    const { leftovers, built, notes } = await takeCensus(search, { found, name: oldName, claim, looksBeyond });
+    renaming.apply();
+    const outputs = [...new Set(built.map((spot) => draft.name(spot.path)))];
+    const rebuild =
+      outputs.length > 0 ? [`build again: ${someOf(outputs, 3)} still has the old name, and its users the new`] : [];
+    return { change: draft.finish(), leftovers, names, notes: [...notes, ...rebuild] };
+  });
 }
 
-async function plan(
-  navigator: Navigator,
-  found: Found,
+function claimer(
+  search: Search,
+  draft: Draft,
   renaming: Renaming,
-  { pool, folder }: Search,
-): Promise<FileEdit[]> {
-  const requireOurs = (path: string): void => {
-    const real = canonical(path);
-    if (
-      isInside(pool.root, real) &&
-      !/(?:^|[\\/])(?:node_modules|site-packages)[\\/]/.test(real.slice(pool.root.length + sep.length))
-    )
-      return;
-    refuse(
-      `renaming "${renaming.oldName}" would edit ${shown(folder, real)}, which is outside the workspace's own files`,
-    );
+  [oldName, newName]: readonly [string, string],
+): Claim {
+  const { texts, layout } = search;
+  const isOwnFile = (path: string): boolean => (layout.survey.files.get(path) ?? "ignored") !== "ignored";
+  const asRename = (spots: readonly Spot[]): WorkspaceEdit => {
+    const named = spots.filter((spot) => texts.text(spot.path).startsWith(oldName, texts.offsetOf(spot)));
+    const documentChanges = named.map(({ path, point: [line, character] }) => {
+      const range = { start: { line, character }, end: { line, character: character + oldName.length } };
+      return { textDocument: { uri: uriOf(path), version: null }, edits: [{ range, newText: newName }] };
+    });
+    return { documentChanges };
   };
-  const ask = async (): Promise<Map<string, TextEdit[]>> => {
-    try {
-      const edits = editsByFile(
-        await navigator.ask<WorkspaceEdit | null>("textDocument/rename", found.at, { newName: renaming.newName }),
-      );
-      for (const path of edits.keys()) requireOurs(path);
-      return edits;
-    } catch (error) {
-      if (!(error instanceof RpcError)) throw error;
-      return refuse(
-        `${navigator.client.launch.record.name} refuses this rename: ${error.message.split("\n", 3).join(" ")}`,
-      );
-    }
-  };
-  requireOurs(found.at.path);
-  let edits = await ask();
-  // Positions are only sure for text that we sent: a server that reads a file itself may count a BOM, or hold it stale.
-  while ([...edits.keys()].some((path) => !navigator.client.isOpen(path))) {
-    for (const path of edits.keys()) {
-      navigator.borrow(path);
-      if (!navigator.client.isOpen(path)) refuse(`cannot read ${shown(folder, path)}`);
-    }
-    edits = await ask();
-  }
-  if (edits.size === 0) refuse(`${navigator.client.launch.record.name} offers no way to rename "${renaming.oldName}"`);
-  const planned = [...edits].map(([path, list]) => {
-    return planFile(
-      canonical(path),
-      shown(folder, canonical(path)),
-      navigator.client.documents.textOf(path),
-      list,
-      renaming,
-    );
-  });
-  // A link and its target are one file.
-  return [...new Map(planned.map((edit) => [edit.path, edit])).values()].sort((a, b) => (a.name < b.name ? -1 : 1));
-}
 
-function diffOf({ name, before, after }: FileEdit): string {
-  const textOf = (bytes: Buffer): string => {
-    const { text, bom, encoding } = decodeText(bytes);
-    return bom && encoding === "utf8" ? `\ufeff${text}` : text;
+  const ask = async (navigator: Navigator, spot: Spot, isFirst: boolean): Promise<ServerEdit> => {
+    const { name, renamesByReferences } = navigator.client.launch.record;
+    const answer = await navigator
+      .ask<WorkspaceEdit | null>("textDocument/rename", spot, { newName })
+      .catch((error) => {
+        if (!(error instanceof RpcError)) throw error;
+        return isFirst ? refuse(`${name} refuses this rename: ${error.message.split("\n", 3).join(" ")}`) : null;
+      });
+    const edit = readServerEdit(answer);
+    const more = renamesByReferences
+      ? (await navigator.references(spot, true)).filter(({ path }) => isOwnFile(path))
+      : [];
+    const all = new Map(edit.texts);
+    // A server that will not rename from this place has still shown that it is a use.
+    for (const [path, edits] of readServerEdit(asRename(isFirst ? more : [spot, ...more])).texts)
+      if (!all.has(path)) all.set(path, edits);
+    if (all.size === 0) refuse(`${name} offers no way to rename "${oldName}"`);
+    // Later answers also touch what a build has written from the first one's source.
+    return { ...edit, texts: new Map([...all].filter(([path]) => isFirst || isOwnFile(path))) };
   };
-  return createTwoFilesPatch(`a/${name}`, `b/${name}`, textOf(before), textOf(after), undefined, undefined, {
-    context: 1,
-    headerOptions: FILE_HEADERS_ONLY,
-  });
+
+  return async (navigator, spot, isFirst) => {
+    const { client } = navigator;
+    let edit: ServerEdit;
+    let unopened: string[];
+    // Positions are only sure for text that we sent: a server that reads a file itself may count a BOM, or hold it stale.
+    do {
+      edit = await ask(navigator, spot, isFirst);
+      unopened = [...edit.texts.keys()].filter((path) => !client.isOpen(path));
+      for (const path of edit.texts.keys()) draft.requireOurs(canonical(path));
+      for (const path of unopened) navigator.borrow(path);
+      for (const path of unopened) if (!client.isOpen(path)) refuse(`cannot read ${draft.name(path)}`);
+    } while (unopened.length > 0);
+    const edits = [...edit.texts].flatMap(([path, list]) => {
+      if (draft.text(path) !== texts.text(path)) refuse(`${draft.name(path)} changed meanwhile; try again`);
+      return draft.splicesOf(path, list, client.textOf(path)).map((splice) => renaming.read(path, splice));
+    });
+    if (!renaming.add(edits)) return undefined;
+    for (const move of edit.moves) draft.move(move);
+    const spotOf = (one: NameEdit): Spot => texts.spotOf(one);
+    return { covered: edits.map(spotOf), own: edits.filter((one) => one.isPlain).map(spotOf) };
+  };
 }

@@ -1,10 +1,12 @@
 /** What one reader has been shown, so that only the rest is called new. */
+
 import { existsSync } from "node:fs";
 import { diffArrays } from "diff";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { readSource } from "../base/files.ts";
 import { digest } from "../base/folders.ts";
 import { splitLines } from "../base/text-file.ts";
+import { escapeRegExp } from "../base/words.ts";
 import { groupBy } from "../formats/listings.ts";
 import type { CheckResult } from "../workspace/result.ts";
 
@@ -47,8 +49,16 @@ export class Baseline {
 
   /** Makes these names interchangeable, in messages and in source lines. */
   ignoreWording(names: readonly string[]): void {
-    const alternatives = names.map((name) => name.replaceAll("$", "\\$")).join("|");
+    const alternatives = names.map(escapeRegExp).join("|");
     this.#ignoredWords = new RegExp(`(?<![\\w$])(?:${alternatives})(?![\\w$])`, "g");
+  }
+
+  /** Carries what is known of each file over to its new place. */
+  follow(placeOf: (path: string) => string): void {
+    for (const [path, file] of Object.entries(this.data)) {
+      delete this.data[path];
+      this.data[placeOf(path)] = file;
+    }
   }
 
   #digest(text: string): string {

@@ -20,18 +20,30 @@ export interface LayoutRequest {
 
 export class Layout {
   readonly workspace: string;
+  readonly languages: readonly Language[];
   readonly survey: Survey;
   readonly surveyed: readonly string[];
   readonly plan: Plan;
   readonly isExcluded: (path: string) => boolean;
   readonly #scopes = new Map<string, ServerScope>();
 
-  constructor(workspace: string, surveyed: Survey, planned: Plan, isExcluded: (path: string) => boolean) {
+  constructor(
+    workspace: string,
+    languages: readonly Language[],
+    surveyed: Survey,
+    planned: Plan,
+    isExcluded: (path: string) => boolean,
+  ) {
     this.workspace = workspace;
+    this.languages = languages;
     this.survey = surveyed;
     this.surveyed = [...surveyed.files.keys()];
     this.plan = planned;
     this.isExcluded = isExcluded;
+  }
+
+  languageOf(path: string): Language | undefined {
+    return languageOf(this.languages, path);
   }
 
   /** What the server of this project has to serve: the project, and all that share the server with it. */
@@ -133,6 +145,6 @@ export class Layouts {
     this.#log.debug(
       `surveyed ${files.size} files and planned ${planned.files.size} in ${planned.projects.size} projects, in ${Date.now() - began} ms`,
     );
-    return new Layout(workspace, surveyed, planned, isExcluded);
+    return new Layout(workspace, this.#languages, surveyed, planned, isExcluded);
   }
 }

@@ -1,9 +1,9 @@
 /** A test of `check` as data: a project, and what the answer must be after each change to it. */
 import { expect } from "bun:test";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { folder, needing } from "./environment.ts";
-import { write } from "./files.ts";
+import { read, write } from "./files.ts";
 import { errorPlaces } from "./languages.ts";
 import { lspzIn } from "./workspace.ts";
 
@@ -36,6 +36,33 @@ export function scenario(name, { needs = [], files, prepare, config, env, steps 
       });
       expect(warm.err, story).toMatch(says);
       if (index > 0) expect(await lspz("check", "--format", "raw", "--no-daemon", ...args), story).toEqual(warm);
+    }
+  });
+}
+
+/**
+ * A test of an edit, or of `symbol`, as data. Each step runs a command. Its status must be `status` and its output
+ * match each of `says` and none of `omits`. Afterwards each of `files` has that text, matches it, or with null is gone.
+ */
+export function editScenario(name, { needs = [], files, prepare, config, steps }) {
+  needing(...needs)(name, async () => {
+    const root = join(folder(), "project");
+    write(root, { ".git/HEAD": "", ...(typeof files === "function" ? files(root) : files) });
+    await prepare?.(root);
+    const env = config && { XDG_CONFIG_HOME: folder({ "lspz/config.toml": config }) };
+    for (const { run, cwd = ".", status = 0, says = [], omits = [], files: expected = {}, ...step } of steps) {
+      write(root, step.write ?? {});
+      const answer = await lspzIn(join(root, cwd), env)(...run.split(" "));
+      const said = answer.out + answer.err;
+      const story = `${run}:\n${said}`;
+      for (const [path, text] of Object.entries(expected)) {
+        const actual = existsSync(join(root, path)) ? read(root, path) : null;
+        if (text instanceof RegExp) expect(actual, `${path} after ${story}`).toMatch(text);
+        else expect(actual, `${path} after ${story}`).toBe(text);
+      }
+      expect(answer.status, story).toBe(status);
+      for (const part of [says].flat()) expect(said).toMatch(part);
+      for (const part of [omits].flat()) expect(said).not.toMatch(part);
     }
   });
 }

@@ -5,6 +5,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import type { CodeAction } from "vscode-languageserver-protocol";
 import { readOrEmpty } from "../../base/files.ts";
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
 
@@ -21,6 +22,9 @@ export const clangd: ServerRecord = {
   configs: /^(?:compile_commands\.json|compile_flags\.txt|\.clangd|\.clang-tidy)$/,
   // Any file can be included.
   reads: (path) => !/\.(?:o|a|so|obj|d|md|log)$/.test(path),
+  fixes: {
+    missingImport: [/^(?:undeclared_var_use|unknown_typename|no_member|.*implicit.*decl)/, /^(?:Add i|I)nclude /],
+  },
   setup: (_place, { cacheFolder }) => ({ env: { XDG_CONFIG_HOME: configWithNoLimit(cacheFolder) } }),
   drive,
 };
@@ -64,7 +68,17 @@ function drive(server: Server): Driver {
       for (const path of files) if (!server.isOpen(path)) server.send(path);
       await server.until(() => files.every((path) => hasAnswered(path) || !server.isOpen(path)));
     },
+    // It offers fixes only for its own diagnostics, and the compiler's are worded differently.
+    async fixesFor(path, { range }) {
+      await server.until(() => hasAnswered(path));
+      const diagnostics = server.pushes
+        .get(path)
+        ?.diagnostics.filter((one) => one.range.start.line === range.start.line);
+      const params = { textDocument: { uri: server.uri(path) }, range, context: { diagnostics, only: ["quickfix"] } };
+      return (await server.request<CodeAction[] | null>("textDocument/codeAction", params)) ?? [];
+    },
     async collect(files, verdicts) {
+      await server.until(() => files.every((path) => hasAnswered(path) || !server.isOpen(path)));
       for (const path of files.filter(hasAnswered)) verdicts.settle(path, server.pushes.get(path)?.diagnostics ?? []);
     },
   };

@@ -91,13 +91,15 @@ export class CompilerChecker implements Checker {
     // Which files include a header is known only once they have been compiled.
     await compileAll(included.length > 0 ? units : new Map([...units].filter(([file]) => asked.has(file))));
     const read = new Set(done.flatMap((result) => [...(result.read ?? [])]));
-    const unfinished = done.find((result) => !result.read);
+    // They end in any order, and the answer must not depend on that.
+    const [unfinished] = done.filter((result) => !result.read).sort((a, b) => (a.unit.file < b.unit.file ? -1 : 1));
+    const stoppedAt = unfinished?.complaints.find((complaint) => complaint.isFatal)?.path;
     const lone = new Map<string, Unit[]>();
     for (const { project, files } of parts) {
       for (const path of files.filter((file) => !units.has(file))) {
         if (read.has(path) || found.has(path)) verdicts.settle(path, found.get(path) ?? []);
         else if (unfinished && HEADER_FILE.test(path))
-          verdicts.skip(path, unfinished.skip ?? { state: "blocked", by: unfinished.unit.file });
+          verdicts.skip(path, unfinished.skip ?? { state: "blocked", by: stoppedAt ?? unfinished.unit.file });
         else if (project.alone) lone.set(path, [project.alone(path)]);
         else verdicts.skip(path, NOT_COMPILED);
       }

@@ -11,6 +11,8 @@ import { clangd, withDatabase } from "./clangd.ts";
 import { CompilerChecker, type CProject, HEADER_FILE } from "./compiler.ts";
 import { DATABASE, findDatabases, type Unit, unitsIn } from "./database.ts";
 import { compilerCommand } from "./invocation.ts";
+import { move } from "./move.ts";
+import { SYNTAX } from "./syntax.ts";
 
 const FLAGS_FILE = "compile_flags.txt";
 const BUILD_FILES = [".clangd", "CMakeLists.txt", "meson.build"];
@@ -20,6 +22,8 @@ export const C: Language = {
   extensions: Object.keys(clangd.extensions),
   markers: [DATABASE, FLAGS_FILE, ...BUILD_FILES],
   servers: [clangd],
+  syntax: SYNTAX,
+  move,
   programs: ["cc", "c++", "gcc", "g++", "clang", "clang++"],
   variables: /^(?:\w*INCLUDE_PATH|CPATH|SDKROOT)$/,
   isIncidental: () => true,

@@ -2,7 +2,7 @@
 
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
 import { forEachInFlight } from "../../base/batches.ts";
 import { treeOf } from "../../base/disk.ts";
 import { readOrEmpty } from "../../base/files.ts";
@@ -11,6 +11,7 @@ import { ancestors, isInside } from "../../base/paths.ts";
 import type { Change } from "../../base/stamps.ts";
 import type { Collecting, Driver, Reaches, Server, ServerRecord } from "../../client/record.ts";
 import { errorAt, failure, leftOut } from "../../client/verdicts.ts";
+import { removalOfImport, withRivalImports } from "./imports.ts";
 import { cachedModule, directives, goPath } from "./modules.ts";
 import { type Listing, listModule, moduleOf, vetAnalyzers } from "./packages.ts";
 
@@ -31,6 +32,8 @@ export const gopls: ServerRecord = {
   installFolder: () => process.env.GOBIN || join(goPath(), "bin"),
   configs: /^(?:go\.(?:mod|sum|work)|modules\.txt)$/,
   reads: (path) => FOREIGN_SOURCE.test(path),
+  labels: { simplify: (label) => label.replace(/^\(\*?(.*?)\)\./, "$1.") },
+  fixes: { missingImport: [/^UndeclaredName$/, /^Add import/], unusedImport: [/^UnusedImport$/, /^Delete import/] },
   setup: () => ({ settings: { gopls: SETTINGS }, initializationOptions: SETTINGS }),
   versionCommand: (program) => [program, "version"],
   drive: (server) => new GoplsDriver(server),
@@ -43,6 +46,21 @@ function buildLinesOf(path: string): string {
       .match(/^(?:\/\/\s*(?:go:build|\+build|go:embed).*|package \w+|.*"C"\s*)$/gm)
       ?.join("\n") ?? ""
   );
+}
+
+/** `vetted` are the analyzers that `go vet` fails on. */
+function asGoVetWould(diagnostics: readonly Diagnostic[], vetted: ReadonlySet<string>): Diagnostic[] {
+  // A broken import is reported a second time if gopls happens to have listed the package since it broke.
+  const broken = new Set(
+    diagnostics.filter(({ code }) => code === "BrokenImport").map(({ range }) => range.start.line),
+  );
+  return diagnostics
+    .filter(({ source, range }) => source !== "go list" || !broken.has(range.start.line))
+    .map((one) => ({
+      ...one,
+      ...(vetted.has(one.source ?? "") && { severity: 1 }),
+      ...(one.code === "default" && { code: one.source }),
+    }));
 }
 
 class GoplsDriver implements Driver {
@@ -92,6 +110,15 @@ class GoplsDriver implements Driver {
     return true;
   }
 
+  disturbed(): void {
+    this.#diagnosed.clear();
+  }
+
+  async fixesFor(path: string, diagnostic: Diagnostic, ask: () => Promise<CodeAction[]>): Promise<CodeAction[]> {
+    if (diagnostic.code === "UnusedImport") return removalOfImport(this.#server, path, diagnostic);
+    return withRivalImports(await ask(), this.#server, path, diagnostic);
+  }
+
   /** Its requests wait for the workspace by themselves. */
   async ready(_files: readonly string[], reaches?: Reaches): Promise<void> {
     const server = this.#server;
@@ -126,12 +153,7 @@ class GoplsDriver implements Driver {
     this.#vetted = vetted;
     for (const path of waiting) this.#diagnosed.add(path);
 
-    const pushed = (path: string): Diagnostic[] =>
-      (server.pushes.get(path)?.diagnostics ?? []).map((one) => ({
-        ...one,
-        ...(vetted.has(one.source ?? "") && { severity: 1 }),
-        ...(one.code === "default" && { code: one.source }),
-      }));
+    const pushed = (path: string): Diagnostic[] => asGoVetWould(server.pushes.get(path)?.diagnostics ?? [], vetted);
     const pushedPaths = [...server.pushes.keys()];
     // Like the compiler, gopls looks at no types in a package until all of it parses.
     const unparsed = new Map(

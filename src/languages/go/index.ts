@@ -1,16 +1,21 @@
 /** A Go project is a module. One gopls serves them all. */
+
 import { dirname, join } from "node:path";
 import { ancestors, isInside } from "../../base/paths.ts";
 import { NO_DEPENDENCIES } from "../../client/verdicts.ts";
 import { foldersAround, type Language, type Project, type Site } from "../language.ts";
 import { gopls } from "./gopls.ts";
 import { goPath, lacksModules, localFolders, usedFolders } from "./modules.ts";
+import { move } from "./move.ts";
+import { SYNTAX } from "./syntax.ts";
 
 export const GO: Language = {
   name: "Go",
   extensions: [".go"],
   markers: ["go.mod", "go.work"],
   servers: [gopls],
+  syntax: SYNTAX,
+  move,
   programs: ["go"],
   variables: /^(?:CGO_\w+|GO(?!OGLE)[A-Z\d]+|CC|CXX)$/,
   async findProjects(site) {

@@ -55,6 +55,9 @@ function drive(server: Server): Driver {
       }
       return true;
     },
+    disturbed() {
+      isQuiet = false;
+    },
     async ready(files) {
       for (const path of files.filter((file) => !opened.has(file))) {
         opened.add(path);

@@ -17,7 +17,9 @@ import {
   packageFolders,
 } from "./environments.ts";
 import { dependenciesIn, hasMember } from "./manifests.ts";
+import { move } from "./move.ts";
 import { basedpyright, pyright } from "./pyright.ts";
+import { SYNTAX } from "./syntax.ts";
 
 const MANIFESTS = ["pyproject.toml", "pyrightconfig.json", "setup.py", "setup.cfg"];
 /** These also lie in folders such as `docs` and `tests`, so inside a project they need an environment to count. */
@@ -29,6 +31,8 @@ export const PYTHON: Language = {
   extensions: [".py", ".pyi", ".ipynb"],
   markers: MANIFESTS,
   servers: [basedpyright, pyright],
+  syntax: SYNTAX,
+  move,
   programs: ["python3", "python", "node"],
   variables: /^(?:VIRTUAL_ENV|CONDA_PREFIX|PYTHON(?:PATH|HOME))$/,
   async findProjects(site) {

@@ -14,22 +14,38 @@ interface Cell {
   placeOf(position: Position): Position;
 }
 
-/** The code cells. Undefined if the text is not a notebook. */
-function cellsOf(notebook: string): Cell[] | undefined {
+/** The strings that make up each code cell. Undefined if the text is not a notebook. */
+function codeCellsIn(notebook: string): { cell: Node; pieces: Node[] }[] | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(notebook, errors);
   const cells = tree && errors.length === 0 ? findNodeAtLocation(tree, ["cells"])?.children : undefined;
-  const lines = new LineMap(notebook);
   return cells
     ?.filter((cell) => findNodeAtLocation(cell, ["cell_type"])?.value === "code")
     .map((cell) => {
       const source = findNodeAtLocation(cell, ["source"]);
-      const pieces = (source?.children ?? (source ? [source] : [])).filter((piece) => piece.type === "string");
-      const text = pieces.map((piece) => piece.value).join("");
-      const placeOf = (position: Position): Position =>
-        lines.positionAt(offsetIn(notebook, pieces, new LineMap(text).offsetAt(position) || 0) ?? cell.offset);
-      return { text, placeOf };
+      return {
+        cell,
+        pieces: (source?.children ?? (source ? [source] : [])).filter((piece) => piece.type === "string"),
+      };
     });
+}
+
+function cellsOf(notebook: string): Cell[] | undefined {
+  const lines = new LineMap(notebook);
+  return codeCellsIn(notebook)?.map(({ cell, pieces }) => {
+    const text = pieces.map((piece) => piece.value).join("");
+    const placeOf = (position: Position): Position =>
+      lines.positionAt(offsetIn(notebook, pieces, new LineMap(text).offsetAt(position) || 0) ?? cell.offset);
+    return { text, placeOf };
+  });
+}
+
+/** The notebook's text with all but its code blanked out. */
+export function maskNotebook(notebook: string): string {
+  let mask = "";
+  for (const { offset, length } of (codeCellsIn(notebook) ?? []).flatMap((cell) => cell.pieces))
+    mask = mask.padEnd(offset) + notebook.slice(offset, offset + length);
+  return mask.padEnd(notebook.length);
 }
 
 /** Where a character of the joined strings is written, escapes and all. */

@@ -1,4 +1,5 @@
 /** basedpyright and pyright answer a pull once the file is analysed, but only after they have listed the project. */
+
 import { dirname } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { forEachInFlight } from "../../base/batches.ts";
@@ -12,6 +13,7 @@ import { interpreterOf } from "./environments.ts";
 import { checkNotebook } from "./notebooks.ts";
 import { ServerLog } from "./server-log.ts";
 import { surfaceOf } from "./surface.ts";
+import { removalOf } from "./unused-import.ts";
 
 /** Files whose coming or going can change what an import leads to. */
 const IMPORTABLE = /\.(?:pyi?|so|pyd)$|[\\/]py\.typed$/;
@@ -29,6 +31,12 @@ export const basedpyright: ServerRecord = {
   install: "pip install basedpyright, or npm install -g basedpyright",
   configs: /^(?:pyrightconfig\.json|pyproject\.toml|baseline\.json|py\.typed)$/,
   reads: (path) => path.endsWith(".ipynb"),
+  renamesByReferences: true,
+  fixes: {
+    missingImport: [/^reportUndefinedVariable$/, /^(?:from \S+ )?import /],
+    unusedImport: [/^reportUnusedImport$/, /^Remove unused import /],
+    suppression: /pyright: ignore/,
+  },
   setup,
   drive: (server) => drive(server, true),
 };
@@ -101,6 +109,11 @@ function drive(server: Server, isBased: boolean): Driver {
       log.unlisted = server.folders.length;
       server.notify("workspace/didChangeConfiguration", { settings: null });
       await server.until(() => log.unlisted <= 0);
+    },
+    async fixesFor(path, diagnostic, ask) {
+      // It offers fixes only for what it has found itself, in the text that it has now.
+      await server.pull(path);
+      return [...removalOf(server, path, diagnostic), ...(await ask())];
     },
     async collect(files, verdicts) {
       for (const [config, faults] of log.faults) verdicts.settle(config, faults);

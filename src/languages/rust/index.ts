@@ -1,4 +1,5 @@
 /** A Rust project is a Cargo workspace, as cargo itself draws it. */
+
 import { dirname, join } from "node:path";
 import { isInside } from "../../base/paths.ts";
 import { findPrograms } from "../../client/programs.ts";
@@ -7,7 +8,9 @@ import { ownSettings } from "../user-servers.ts";
 import { CargoChecker, type RustProject } from "./cargo.ts";
 import { cargoCommand } from "./command.ts";
 import { readMetadata } from "./metadata.ts";
+import { move } from "./move.ts";
 import { rustAnalyzer } from "./rust-analyzer.ts";
+import { SYNTAX } from "./syntax.ts";
 
 const MANIFEST = "Cargo.toml";
 
@@ -16,6 +19,8 @@ export const RUST: Language = {
   extensions: [".rs"],
   markers: [MANIFEST],
   servers: [rustAnalyzer],
+  syntax: SYNTAX,
+  move,
   programs: ["cargo", "rustc"],
   variables: /^(?:CARGO_\w+|RUST(?!_BACKTRACE|_LOG)\w+)$/,
   async findProjects(site) {

@@ -13,6 +13,7 @@ interface Status {
 const RESTART_GAP_MS = 120;
 /** It drops a request for a check that comes while it reloads, so one that brings no run is repeated. */
 const BEGIN_MS = 2000;
+const IMPL_BLOCK = /^impl[ <]/;
 const NOT_LOADED = /failed to (?:load|discover) workspace/i;
 
 export const rustAnalyzer: ServerRecord = {
@@ -21,6 +22,24 @@ export const rustAnalyzer: ServerRecord = {
   command: ["rust-analyzer"],
   install: "rustup component add rust-analyzer rust-src",
   configs: /^(?:Cargo\.toml|rust-analyzer\.toml|rust-toolchain(?:\.toml)?|build\.rs)$/,
+  labels: {
+    // `impl<T> Display for &Stock<T>` holds Stock's methods.
+    simplify: (label) =>
+      IMPL_BLOCK.test(label)
+        ? (/([\w:]+)(?:<.*>)?$/.exec(
+            label
+              .split(" for ")
+              .at(-1)
+              ?.replace(/^impl(?:<.*?>)? /, "") ?? "",
+          )?.[1] ?? "")
+        : label,
+    block: IMPL_BLOCK,
+  },
+  fixes: {
+    missingImport: [/^E0(?:405|412|422|423|425|433|531|532|599)$/, /^Import `/],
+    unusedImport: [/^unused_imports$/, /^Remove (?:all )?(?:the )?unused imports/],
+    suppression: /#!?\[(?:allow|expect)/,
+  },
   setup({ root }, { cacheFolder, isBench = false }) {
     const settings = { cachePriming: { enable: false }, checkOnSave: isBench };
     // Where cargo has built already, that saves compiling every macro and build script again.

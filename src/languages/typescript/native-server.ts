@@ -68,6 +68,8 @@ function drive(server: Server): Driver {
       governance = governanceOf(server, files);
       for (const path of files) if (!server.isOpen(path)) server.send(path);
     },
+    // It fixes only diagnostics that have its own name on them.
+    fixesFor: (_path, diagnostic, ask) => ask({ ...diagnostic, source: "ts" }),
     async collect(files, verdicts) {
       await forEachInFlight(files, async (path) => {
         if (governance.governed.get(path) !== undefined && (await projectOf(path)) === "")

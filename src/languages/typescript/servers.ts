@@ -12,11 +12,17 @@ import { basesOf, configFamily, nearestConfig } from "./configs.ts";
 /** TypeScript ends a line at these two as well, and LSP does not. */
 const UNICODE_LINE_END = /[\u2028\u2029]/g;
 
-export const SHARED: Pick<ServerRecord, "extensions" | "configs" | "reads" | "disguise"> = {
+export const SHARED: Pick<ServerRecord, "extensions" | "configs" | "reads" | "disguise" | "labels" | "fixes"> = {
   extensions: languageIds([".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx"]),
   configs: /^(?:[tj]sconfig.*\.json|package\.json)$/,
   reads: (path) => path.endsWith(".json"),
   disguise: (text) => text.replace(UNICODE_LINE_END, " "),
+  labels: { simplify: (label) => label.replace(/^\((?:get|set)\) /, ""), nameless: /^<\w+>$| callback$/ },
+  fixes: {
+    missingImport: [/^(?:2304|2503|2552|2593|2686|2833)$/, /^(?:Add|Update) import from /],
+    unusedImport: [/^6(?:133|192|196)$/, /^Remove (?:import from|unused declaration for)/],
+    suppression: /^(?:Ignore this error|Disable checking)/,
+  },
 };
 
 /** A server that read such a file for itself would count its lines differently, so it is sent the disguised text. */

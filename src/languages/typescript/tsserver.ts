@@ -1,6 +1,6 @@
 /** tsserver's own protocol, reached through typescript-language-server. */
 import { basename, dirname, join, resolve } from "node:path";
-import type { Diagnostic, Range } from "vscode-languageserver-protocol";
+import type { CodeAction, Diagnostic, Range } from "vscode-languageserver-protocol";
 import type { Server } from "../../client/record.ts";
 
 /** 1-based. */
@@ -100,4 +100,36 @@ export function toDiagnostic(found: TsDiagnostic, server: Server): Diagnostic {
     ...(tags.length > 0 && { tags }),
     ...(relatedInformation.length > 0 && { relatedInformation }),
   };
+}
+
+interface TsFix {
+  readonly description: string;
+  readonly changes: readonly {
+    readonly fileName: string;
+    readonly isNewFile?: boolean;
+    readonly textChanges: readonly { readonly start: TsPoint; readonly end: TsPoint; readonly newText: string }[];
+  }[];
+}
+
+export async function codeFixes(server: Server, file: string, { range, code }: Diagnostic): Promise<CodeAction[]> {
+  const ask = tsserverOf(server);
+  // tsserver fails on a code that it has no fix for.
+  if (!(await ask<string[]>("getSupportedCodeFixes", { file })).includes(String(code))) return [];
+  const [startLine, startOffset] = [range.start.line + 1, range.start.character + 1];
+  const span = { startLine, startOffset, endLine: range.end.line + 1, endOffset: range.end.character + 1 };
+  const fixes = await ask<TsFix[]>("getCodeFixes", { file, ...span, errorCodes: [Number(code)] });
+  return fixes.map(({ description, changes }) => {
+    const documentChanges = changes.flatMap(({ fileName, isNewFile, textChanges }) => {
+      const uri = server.uri(fileName);
+      const edits = textChanges.map(({ start, end, newText }) => ({
+        range: isNewFile ? toRange(undefined, undefined) : toRange(start, end),
+        newText,
+      }));
+      return [
+        ...(isNewFile ? [{ kind: "create" as const, uri }] : []),
+        { textDocument: { uri, version: null }, edits },
+      ];
+    });
+    return { title: description, edit: { documentChanges } };
+  });
 }

@@ -2,6 +2,7 @@
  * typescript-language-server, for navigation, and as the checker where the user has configured it or TypeScript is
  * older than 5. It pushes only for open files and never says that it is done, so tsserver is asked directly.
  */
+
 import { dirname } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { forEachInFlight } from "../../base/batches.ts";
@@ -9,7 +10,7 @@ import { isInside } from "../../base/paths.ts";
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
 import { NOT_INCLUDED } from "./configs.ts";
 import { type Governance, governanceOf, openMiscounted, SHARED } from "./servers.ts";
-import { isOpenable, loadProjects, type TsDiagnostic, toDiagnostic, tsserverOf } from "./tsserver.ts";
+import { codeFixes, isOpenable, loadProjects, type TsDiagnostic, toDiagnostic, tsserverOf } from "./tsserver.ts";
 
 export const typescriptLanguageServer: ServerRecord = {
   ...SHARED,
@@ -76,6 +77,8 @@ function drive(server: Server): Driver {
       for (const [path, config] of governed)
         if (!config && !projectsOf.has(path) && !server.isOpen(path)) server.send(path);
     },
+    // The server's own answer waits half a second, and then goes by whatever diagnostics it happens to have.
+    fixesFor: (path, diagnostic) => codeFixes(server, path, diagnostic),
     async collect(files, verdicts) {
       await forEachInFlight(files, async (path) => {
         if (governance.governed.get(path) !== undefined && !projectsOf.has(path)) verdicts.skip(path, NOT_INCLUDED);

@@ -58,6 +58,8 @@ export class Build {
   urgent: readonly string[] = [];
   readonly #around: Surroundings;
   readonly #reports = new Map<string, Report[]>();
+  /** Errors such as a missing global type. The compiler gives each once, for whichever file needs it first. */
+  readonly #placeless = new Map<string, Report>();
   #loaded: Loaded | undefined;
   #needsRest = false;
 
@@ -92,6 +94,8 @@ export class Build {
     const edited = loaded.program.files.filter((file) => disk.text(file) !== loaded.texts.get(file));
     const isSameShape = loaded.shape === shape && loaded.config === this.config;
     if (isSameShape && edited.length === 0) return;
+    if (this.#placeless.size > 0) this.#reports.clear();
+    this.#placeless.clear();
     this.#forgetAround(edited);
     const vouches = edited.map((file) => this.#vouchFor(file, loaded));
     // Where the edits cannot be seen from any other file, the program can wait until it is asked about one.
@@ -214,8 +218,11 @@ export class Build {
     if (missing.length === 0) return;
     const { program, texts } = this.#current();
     const found = grouped(program.reports(missing.filter((file) => texts.has(file))), (report) => report.file);
-    // An error with no place of its own goes to the first file, so that it is not lost.
-    for (const report of found.get(undefined) ?? []) addTo(found, missing[0], report);
+    // With no config to stand in, an error that has no place goes to the first file, so that it is not lost.
+    for (const report of found.get(undefined) ?? []) {
+      if (this.config.path === undefined) addTo(found, missing[0], report);
+      else this.#placeless.set(report.message, report);
+    }
     for (const file of missing) this.#reports.set(file, found.get(file) ?? []);
     this.#needsRest = true;
   }
@@ -230,7 +237,7 @@ export class Build {
   configReports(): Report[] {
     const loaded = this.#loaded as Loaded;
     loaded.configReports ??= loaded.program.configReports();
-    return loaded.configReports;
+    return [...loaded.configReports, ...this.#placeless.values()];
   }
 
   /** For idle moments. `sync` must have been called since the disk was refreshed. */
@@ -242,6 +249,7 @@ export class Build {
   dispose(): void {
     this.#loaded?.program.dispose();
     this.#loaded = undefined;
+    this.#placeless.clear();
     this.#reports.clear();
   }
 }

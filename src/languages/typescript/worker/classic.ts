@@ -211,21 +211,21 @@ class ClassicProgram implements Program {
 
   configReports(): Report[] {
     const { inner } = this;
-    const global = this.files.length > 0 ? inner.getGlobalDiagnostics() : [];
-    return [...inner.getConfigFileParsingDiagnostics(), ...inner.getOptionsDiagnostics(), ...global].map(this.#report);
+    return [...inner.getConfigFileParsingDiagnostics(), ...inner.getOptionsDiagnostics()].map(this.#report);
   }
 
   reports(files: readonly string[]): Report[] {
     const { inner } = this;
-    return files.flatMap((file) => {
+    const own = files.flatMap((file) => {
       const source = this.#source(file);
       const found = [...inner.getSyntacticDiagnostics(source), ...inner.getSemanticDiagnostics(source)];
       // Like tsc, which looks at declarations only once the types are right.
       if (found.length === 0 && emitsDeclarations(this.#config)) found.push(...inner.getDeclarationDiagnostics(source));
       return found
         .map(this.#report)
-        .map((report) => (report.file === file ? report : { ...report, file, start: 0, end: 0 }));
+        .map((report) => ((report.file ?? file) === file ? report : { ...report, file, start: 0, end: 0 }));
     });
+    return [...own, ...inner.getGlobalDiagnostics().map(this.#report)];
   }
 
   suggestions(file: string): Report[] {

@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import type { serverFS } from "typescript-7/fs";
 import type * as TS from "typescript-7/sync";
 import type { Disk } from "../../../base/disk.ts";
+import { readOrEmpty } from "../../../base/files.ts";
 import type { Import } from "./compiler.ts";
 import {
   type Compiler,
@@ -105,7 +106,7 @@ class NativeProgram implements Program {
   /** What keeps the program alive in the compiler's process. */
   readonly owner: { dispose(): void };
   readonly #inner: TS.Program;
-  readonly #hasLibrary: boolean;
+  readonly #libraries: string;
 
   constructor(config: Config, inner: TS.Program, owner: { dispose(): void }) {
     this.config = config;
@@ -113,14 +114,12 @@ class NativeProgram implements Program {
     this.#inner = inner;
     const all = inner.getSourceFileNames();
     this.files = all.filter((name) => !STANDARD_LIBRARY.test(name)).map((name) => resolve(name));
-    this.#hasLibrary = all.some((name) => name.endsWith("/lib.es5.d.ts"));
+    this.#libraries = all.filter((name) => /\/lib\.[^/]*d\.ts$/.test(name)).join();
   }
 
   configReports(): Report[] {
     const inner = this.#inner;
-    // Asking for these checks every file again, and they are about types that the standard library always has.
-    const global = this.#hasLibrary || this.files.length === 0 ? [] : inner.getGlobalDiagnostics();
-    return [...inner.getConfigFileParsingDiagnostics(), ...inner.getProgramDiagnostics(), ...global].map(toReport);
+    return [...inner.getConfigFileParsingDiagnostics(), ...inner.getProgramDiagnostics()].map(toReport);
   }
 
   reports(files: readonly string[]): Report[] {
@@ -128,7 +127,15 @@ class NativeProgram implements Program {
     const found = [...inner.getSyntacticDiagnostics(files), ...inner.getSemanticDiagnostics(files)].map(toReport);
     const failing = new Set(found.map((report) => report.file));
     const sound = emitsDeclarations(this.config) ? files.filter((file) => !failing.has(file)) : [];
-    return [...found, ...(sound.length > 0 ? inner.getDeclarationDiagnostics(sound).map(toReport) : [])];
+    const global = this.#mayLackGlobals(files) ? inner.getGlobalDiagnostics().map(toReport) : [];
+    return [...found, ...global, ...(sound.length > 0 ? inner.getDeclarationDiagnostics(sound).map(toReport) : [])];
+  }
+
+  /** Asking whether a global type is missing checks every file again, so it is done only where one can be. */
+  #mayLackGlobals(files: readonly string[]): boolean {
+    if (!this.#libraries.includes("es2018.asyncgenerator")) return true;
+    const disposes = (file: string): boolean => /\busing\s+[\w$]+\s*(?:[:=]|of\b)/.test(readOrEmpty(file));
+    return !this.#libraries.includes(".disposable.") && files.some(disposes);
   }
 
   suggestions(file: string): Report[] {

@@ -1,0 +1,12 @@
+import { C_COMMENT, maskOf, type Syntax } from "../syntax.ts";
+
+const RAW_STRING = String.raw`\b[bc]?r(?<hashes>#*)"[\s\S]*?"\k<hashes>`;
+const STRING = String.raw`"(?:\\[\s\S]|[^"\\])*"`;
+/** A quote that does not close at once begins a lifetime. */
+const CHARACTER = String.raw`'(?:\\.[^'\n]*|[^'\\\n])'`;
+
+export const SYNTAX: Syntax = {
+  mask: maskOf(new RegExp([C_COMMENT, RAW_STRING, STRING, CHARACTER].join("|"), "g")),
+  imports: /\buse\s[^;]*;/g,
+  isCall: (_before, after) => /^\s*(?:(?:::<[^;]*?>)?\(|!\s*[([{])/.test(after),
+};
