@@ -126,6 +126,20 @@ editScenario("Python: a rename reaches sibling packages, tests outside include, 
   ],
 });
 
+editScenario("Python: an override takes its whole family along, and one of a library's method is refused", {
+  files: {
+    "pyrightconfig.json": pyrightconfig(),
+    "base.py":
+      "import typing as t\n\nT = t.TypeVar('T')\n\n\nclass Shape(t.Generic[T]):\n    def area(self) -> int:\n        return 0\n\n    def twice(self):\n        return 2 * self.area()\n",
+    "kinds.py":
+      "import threading\n\nimport base\n\n\nclass Dot(base.Shape[int]):\n    def area(self) -> int:\n        return 1\n\n\nclass Box(\n    base.Shape[str],\n):\n    def area(self) -> int:\n        return 2\n\n\nclass Plot(threading.Thread):\n    def area(self): ...\n    def run(self): ...\n",
+  },
+  steps: [
+    { run: "rename Dot.area size", files: { "base.py": /def size.*self.size/s, "kinds.py": /size.*size.*area/s } },
+    { run: "rename Plot.run go", status: 2, says: "threading" },
+  ],
+});
+
 editScenario("Python: renaming a module moves its file", {
   files: {
     "pyrightconfig.json": pyrightconfig(),
@@ -169,12 +183,24 @@ editScenario("Go: a rename reaches another module and another platform's files, 
   ],
 });
 
-editScenario("Rust: a rename reaches a nested crate, and lists what a feature turns off", {
+editScenario("Go: a method is renamed together with the interface that it implements", {
+  needs: GO,
+  files: {
+    "go.mod": goModule("sea"),
+    "sea.go":
+      "package sea\n\ntype Water interface{ Depth() int }\ntype Sea struct{}\n\nfunc (Sea) Depth() int { return 1 }\n\nvar _ Water = Sea{}\n",
+  },
+  steps: [{ run: "rename Sea.Depth Level", files: { "sea.go": /Level.*Level/s } }],
+});
+
+editScenario("Rust: a rename reaches a nested crate and what a feature turns off, and lists another platform's code", {
   needs: RUST,
   files: {
     "Cargo.toml": crate("sea", "[features]\nextra = []\n"),
-    "src/lib.rs": 'pub fn depth() -> u8 { 1 }\n#[cfg(feature = "extra")]\nmod extra;\n',
-    "src/extra.rs": "pub fn twice() -> u8 { 2 * crate::depth() }\n",
+    "src/lib.rs":
+      '#[cfg(not(feature = "extra"))]\npub fn depth() -> u8 { 1 }\n#[cfg(feature = "extra")]\npub fn depth() -> u8 { 2 }\n#[cfg(feature = "extra")]\nmod extra;\n#[cfg(windows)]\nmod win;\n',
+    "src/extra.rs": "pub fn twice() -> u8 { 2 * crate::depth() }\npub fn more() -> u8 { twice() }\n",
+    "src/win.rs": "pub fn half() -> u8 { crate::depth() / 2 }\n",
     "fuzz/Cargo.toml": crate("fuzz", '[dependencies]\nsea = { path = ".." }\n[workspace]\n'),
     "fuzz/src/main.rs": "use sea::depth;\nfn main() { depth(); }\n",
   },
@@ -182,9 +208,14 @@ editScenario("Rust: a rename reaches a nested crate, and lists what a feature tu
     {
       run: "rename depth level",
       status: 3,
-      says: "1 unverified, in code that no server vouched for:\nsrc/extra.rs:1 ",
-      files: { "fuzz/src/main.rs": "use sea::level;\nfn main() { level(); }\n" },
+      says: "1 unverified, in code that no server vouched for:\nsrc/win.rs:1 ",
+      files: {
+        "fuzz/src/main.rs": "use sea::level;\nfn main() { level(); }\n",
+        "src/lib.rs": /level.*level/s,
+        "src/extra.rs": /level/,
+      },
     },
+    { run: "rename twice double", files: { "src/extra.rs": /double.*double/s } },
   ],
 });
 

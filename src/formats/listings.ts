@@ -52,12 +52,12 @@ export const placeListing: Listing<readonly Place[]> = {
 };
 
 /** 1-based lines: `12`, or `12-20`. */
-export function lineSpan({ range }: SymbolEntry): string | undefined {
+function lineSpan({ range }: SymbolEntry): string | undefined {
   if (!range) return undefined;
   return range[2] > range[0] ? `${range[0] + 1}-${range[2] + 1}` : `${range[0] + 1}`;
 }
 
-export function flatten(symbols: readonly SymbolEntry[], depth = 0): { symbol: SymbolEntry; depth: number }[] {
+function flatten(symbols: readonly SymbolEntry[], depth = 0): { symbol: SymbolEntry; depth: number }[] {
   return symbols.flatMap((symbol) => [{ symbol, depth }, ...flatten(symbol.children, depth + 1)]);
 }
 

@@ -61,6 +61,8 @@ export interface Project {
   /** Absent where its language server is its checker. */
   readonly checker?: CheckerSpec;
   readonly server: ServerSpec;
+  /** Set on the stand-in that `otherBuildOf` makes for a project. */
+  readonly original?: Project;
 }
 
 export interface ServerSpec {
@@ -71,6 +73,8 @@ export interface ServerSpec {
   readonly folder?: string;
   /** Other folders whose files the project uses. */
   readonly reaches?: readonly string[];
+  /** The same server set up for another build, such as one with every feature on, for code that this one leaves out. */
+  readonly otherBuild?: readonly ServerRecord[];
   /** It also reports on files that the project's own command would never read. */
   readonly isIndiscriminate?: boolean;
 }
@@ -111,6 +115,20 @@ export interface CheckerFacts {
   readonly name: string;
   readonly command?: readonly string[];
   readonly version?: string;
+}
+
+const otherBuilds = new WeakMap<Project, Project>();
+
+/** The project as its server's other build sees it, if there is one. */
+export function otherBuildOf(project: Project): Project | undefined {
+  const { key, otherBuild: records, ...rest } = project.server;
+  if (records && !otherBuilds.has(project))
+    otherBuilds.set(project, {
+      ...project,
+      original: project,
+      server: { ...rest, key: `${key} other build`, records },
+    });
+  return otherBuilds.get(project);
 }
 
 /** The folders from `folder` up to its repository's top. Outside a repository, up to but not including a shared one. */

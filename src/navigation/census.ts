@@ -8,14 +8,14 @@ import { join } from "node:path";
 import { forEachInFlight } from "../base/batches.ts";
 import { Disk } from "../base/disk.ts";
 import { isSharedFolder } from "../base/folders.ts";
+import { grouped } from "../base/groups.ts";
 import { ancestors, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import type { Leftovers } from "../edits/result.ts";
-import type { Project } from "../languages/language.ts";
+import { otherBuildOf, type Project } from "../languages/language.ts";
 import { survey } from "../workspace/survey.ts";
 import { overriddenBy } from "./hierarchy.ts";
-import type { Declaration, Navigator, Spot } from "./navigator.ts";
-import { noneIfRefused } from "./navigator.ts";
+import { fullName, type Navigator, noneIfRefused, type Spot } from "./navigator.ts";
 import { areTwins, type Found } from "./resolve.ts";
 import type { Search } from "./search.ts";
 import { type Hit, keyOf } from "./texts.ts";
@@ -30,13 +30,6 @@ export interface Claimed {
 /** Takes all that a server counts as the symbol at `spot`. Undefined if that turns out to be another symbol. */
 export type Claim = (navigator: Navigator, spot: Spot, isFirst: boolean) => Promise<Claimed | undefined>;
 
-export interface Census {
-  readonly leftovers: Leftovers;
-  /** Declarations of the symbol in files that a build writes. */
-  readonly built: readonly Spot[];
-  readonly notes: readonly string[];
-}
-
 export interface CensusRequest {
   readonly found: Found;
   readonly name: string;
@@ -45,108 +38,208 @@ export interface CensusRequest {
   readonly looksBeyond?: boolean;
 }
 
-export async function takeCensus(search: Search, request: CensusRequest): Promise<Census> {
-  const { texts, layout } = search;
-  const { found, name, claim } = request;
-  const covered = new Set<string>();
-  const own = new Set([found.at, ...found.definitions].map(keyOf));
-  const kin: Declaration[] = found.declaration ? [found.declaration] : [];
-  const built: Spot[] = [];
-  const notes = new Set<string>();
-  const definitions = new Map<Hit, readonly Spot[]>();
-  const namesakes = new Set<Hit>();
-  const take = (claimed: Claimed | undefined): void => {
-    for (const spot of claimed?.covered ?? []) covered.add(keyOf(spot));
-    for (const spot of claimed?.own ?? []) own.add(keyOf(spot));
-  };
-  const isOpen = (hit: Hit): boolean => hit.isCode && !covered.has(keyOf(hit)) && !namesakes.has(hit);
-  const isOurs = (hit: Hit): boolean => definitions.get(hit)?.some((one) => own.has(keyOf(one))) === true;
-
-  const all = texts.hitsOf(name);
-  const isLocal = await search.navigate(found.project, async (navigator) => {
-    const isHidden = await navigator.isLocal(found.at, found.declaration);
-    // A server sees a file that the config leaves out only while it is open.
-    const home = layout.scopeOf(found.project);
-    for (const [project, hits] of isHidden ? [] : search.byServer(all.filter(isOpen)))
-      if (layout.scopeOf(project) === home) for (const { path } of hits) navigator.borrow(path);
-    const claimed = await claim(navigator, found.from, true);
-    take(claimed);
-    return isHidden && claimed?.covered.every(({ path }) => path === found.at.path) === true;
-  });
-  // A local can be named from another file only as a keyword argument or a member, and the server saw none in its project.
-  const mayBeUse = ({ path, offset }: Hit): boolean =>
-    layout.plan.files.get(path)?.judges[0] !== found.project &&
-    /^\s*[=:](?!=)/.test(texts.mask(path).slice(offset + name.length, offset + name.length + 4));
-  const hits = isLocal ? all.filter((hit) => hit.path === found.at.path || (hit.isCode && mayBeUse(hit))) : all;
-
-  const adoptTwins = async (navigator: Navigator, places: readonly Spot[]): Promise<void> => {
-    for (const place of places.filter((one) => !own.has(keyOf(one)))) {
-      const mayBeTwin = kin.some((one) => areTwins(search, one, { ...one, path: place.path }));
-      const other = mayBeTwin ? await navigator.declarationAt(place, name) : undefined;
-      if (!kin.some((one) => areTwins(search, one, other))) continue;
-      own.add(keyOf(place));
-      if (layout.survey.files.get(place.path) === "ignored") built.push(place);
-    }
-  };
-  /** A method is its own definition, so that alone cannot show that it overrides or implements one that is ours. */
-  const adoptOverrides = async (navigator: Navigator, mine: readonly Hit[]): Promise<void> => {
-    if ((found.declaration?.containers.length ?? 0) === 0 || isLocal) return;
-    for (const hit of mine.filter((one) => definitions.get(one)?.some((spot) => keyOf(spot) === keyOf(one)))) {
-      const isUnseen = layout.plan.files.get(hit.path)?.judges[0] !== found.project;
-      const related = [
-        ...(await overriddenBy(navigator, texts, hit, name)),
-        ...(isUnseen ? await navigator.references(hit, true).catch(noneIfRefused) : []),
-      ];
-      if (related.some((one) => own.has(keyOf(one)))) own.add(keyOf(hit));
-    }
-  };
-  const ask = async (navigator: Navigator, mine: readonly Hit[]): Promise<void> => {
-    for (const { path } of mine) navigator.borrow(path);
-    const unasked = mine.filter((hit) => !definitions.has(hit));
-    await forEachInFlight(unasked, async (hit) => void definitions.set(hit, await navigator.definitions(hit)));
-    await adoptTwins(navigator, [
-      ...new Map(unasked.flatMap((hit) => definitions.get(hit) ?? []).map((one) => [keyOf(one), one])).values(),
-    ]);
-    await adoptOverrides(navigator, unasked);
-    for (const hit of mine) {
-      if (!isOpen(hit) || !isOurs(hit)) continue;
-      const claimed = await claim(navigator, hit, false);
-      take(claimed);
-      if (!covered.has(keyOf(hit))) namesakes.add(hit);
-    }
-  };
-  const askOrNote = (project: Project, mine: readonly Hit[]): Promise<void> =>
-    search
-      .navigate(project, (navigator) => ask(navigator, mine))
-      .catch((error) => {
-        if (error instanceof UserError || search.signal.aborted) throw error;
-        notes.add(reasonOf(error));
-        for (const hit of mine) definitions.set(hit, []);
-      });
-  // What one server claims may show that a place which another had explained is this symbol's after all.
-  for (;;) {
-    const servers = search.byServer(hits.filter((hit) => isOpen(hit) && (!definitions.has(hit) || isOurs(hit))));
-    if (servers.length === 0) break;
-    for (const [project, mine] of servers) await askOrNote(project, mine);
-  }
-
-  const isExplained = (hit: Hit): boolean => definitions.get(hit)?.some((one) => !texts.isDeadEnd(one, name)) === true;
-  const beyond = request.looksBeyond && !isLocal ? hitsBeyond(search, found, name) : [];
-  if (beyond.length > 0)
-    notes.add("some are outside this workspace; to reach them, run lspz from the repository's top");
-  const unverified = [...hits.filter((hit) => isOpen(hit) && !isExplained(hit)), ...beyond];
-  const mentions = hits.filter((hit) => !hit.isCode && !covered.has(keyOf(hit)));
-  return { leftovers: texts.leftovers(unverified, mentions), built, notes: [...notes] };
+export interface CensusResult {
+  readonly leftovers: Leftovers;
+  /** Declarations of the symbol in files that a build writes. */
+  readonly built: readonly Spot[];
+  /** The members that it overrides, also in libraries. */
+  readonly overridden: readonly Spot[];
+  readonly notes: readonly string[];
 }
 
-/** In a monorepo, someone may stand in one package and rename what its neighbours use. */
-function hitsBeyond({ layout, texts }: Search, { at }: Found, name: string): Hit[] {
-  const { workspace } = layout;
-  const top = ancestors(workspace).find((folder) => existsSync(join(folder, ".git")));
-  if (top === undefined || top === workspace || isSharedFolder(top)) return [];
-  const language = layout.languageOf(at.path);
-  const files = [...survey(new Disk(), top).files].flatMap(([path, standing]) =>
-    standing === "own" && !isInside(workspace, path) && layout.languageOf(path) === language ? [path] : [],
-  );
-  return texts.hitsOf(name, files).filter((hit) => hit.isCode);
+/** A place where the name stands in code, and what is known of it. */
+interface Place extends Hit {
+  /** Undefined until a server has been asked. */
+  definitions?: readonly Spot[];
+  /** The project whose server was last asked. */
+  askedOf?: Project;
+  /** Its definition led here, and yet its server's claim showed another symbol. */
+  isNamesake?: boolean;
+}
+
+export function takeCensus(search: Search, request: CensusRequest): Promise<CensusResult> {
+  return new Census(search, request).take();
+}
+
+class Census {
+  readonly #search: Search;
+  readonly #request: CensusRequest;
+  /** Both hold the keys of spots. See `Claimed`. */
+  readonly #covered = new Set<string>();
+  readonly #own: Set<string>;
+  readonly #built: Spot[] = [];
+  #overridden: readonly Spot[] = [];
+  readonly #notes = new Set<string>();
+
+  constructor(search: Search, request: CensusRequest) {
+    this.#search = search;
+    this.#request = request;
+    this.#own = new Set([request.found.at, ...request.found.definitions].map(keyOf));
+  }
+
+  async take(): Promise<CensusResult> {
+    const { texts } = this.#search;
+    const { found, name, looksBeyond } = this.#request;
+    const all = texts.hitsOf(name);
+    const isLocal = await this.#claimAtHome(all.filter((hit) => hit.isCode));
+    const hits = isLocal ? all.filter((hit) => hit.path === found.at.path || this.#mayNameLocal(hit)) : all;
+    const places: Place[] = hits.filter((hit) => hit.isCode);
+    // What one server claims may show that a place which another had explained is this symbol's after all.
+    for (let due = this.#due(places); due.length > 0; due = this.#due(places))
+      for (const [project, own] of due) await this.#ask(project, own);
+
+    const isExplained = ({ definitions = [] }: Place): boolean =>
+      definitions.some((one) => !texts.isDeadEnd(one, name));
+    const beyond = looksBeyond && !isLocal ? this.#hitsBeyond() : [];
+    if (beyond.length > 0)
+      this.#notes.add("some are outside this workspace; to reach them, run lspz from the repository's top");
+    const unverified = [...places.filter((place) => this.#isOpen(place) && !isExplained(place)), ...beyond];
+    const mentions = hits.filter((hit) => !hit.isCode && !this.#covered.has(keyOf(hit)));
+    return {
+      leftovers: texts.leftovers(unverified, mentions),
+      built: this.#built,
+      overridden: this.#overridden,
+      notes: [...this.#notes],
+    };
+  }
+
+  #isOpen(place: Place): boolean {
+    return !place.isNamesake && !this.#covered.has(keyOf(place));
+  }
+
+  #isOurs({ definitions = [] }: Place): boolean {
+    return definitions.some((one) => this.#own.has(keyOf(one)));
+  }
+
+  #isUnseenFromHome(path: string): boolean {
+    const { project } = this.#request.found;
+    return this.#search.layout.plan.files.get(path)?.judges[0] !== (project.original ?? project);
+  }
+
+  async #claim(navigator: Navigator, spot: Spot, isFirst: boolean): Promise<Claimed | undefined> {
+    const claimed = await this.#request.claim(navigator, spot, isFirst);
+    for (const one of claimed?.covered ?? []) this.#covered.add(keyOf(one));
+    for (const one of claimed?.own ?? []) this.#own.add(keyOf(one));
+    return claimed;
+  }
+
+  /** Tells whether the symbol is local to a function. */
+  #claimAtHome(hits: readonly Hit[]): Promise<boolean> {
+    const search = this.#search;
+    const { project, at, from, declaration } = this.#request.found;
+    const home = search.layout.scopeOf(project.original ?? project);
+    return search.navigate(project, async (navigator) => {
+      const isInFunction = await navigator.isLocal(at, declaration);
+      // A server sees a file that the config leaves out only while it is open.
+      for (const [other, own] of isInFunction ? [] : search.byServer(hits))
+        if (search.layout.scopeOf(other) === home) for (const { path } of own) navigator.borrow(path);
+      const claimed = await this.#claim(navigator, from, true);
+      // Not every server connects a method with the one that it overrides.
+      if (declaration && !isInFunction)
+        this.#overridden = await overriddenBy(navigator, search.texts, at, declaration.name);
+      for (const spot of this.#overridden) if (search.layout.plan.files.has(spot.path)) this.#own.add(keyOf(spot));
+      return isInFunction && claimed?.covered.every(({ path }) => path === at.path) === true;
+    });
+  }
+
+  /** Another file can name a local only as a keyword argument or a member, and the server saw none in its project. */
+  #mayNameLocal({ path, offset, isCode }: Hit): boolean {
+    const end = offset + this.#request.name.length;
+    return (
+      isCode && this.#isUnseenFromHome(path) && /^\s*[=:](?!=)/.test(this.#search.texts.mask(path).slice(end, end + 4))
+    );
+  }
+
+  /** The places that a server has yet to be asked about or to claim, under that server's project. */
+  #due(places: readonly Place[]): [Project, Place[]][] {
+    return this.#search.byServer(places.filter((place) => this.#isOpen(place))).flatMap(([project, own]) => {
+      const nextFor = (place: Place): Project | undefined => {
+        if (!place.askedOf || this.#isOurs(place)) return place.askedOf ?? project;
+        return place.definitions?.length === 0 && !place.askedOf.original ? otherBuildOf(project) : undefined;
+      };
+      return [...grouped(own, nextFor)].filter((entry): entry is [Project, Place[]] => entry[0] !== undefined);
+    });
+  }
+
+  async #ask(project: Project, places: readonly Place[]): Promise<void> {
+    const unasked = places.filter((place) => place.askedOf !== project);
+    for (const place of unasked) place.askedOf = project;
+    try {
+      await this.#search.navigate(project, async (navigator) => {
+        for (const { path } of places) navigator.borrow(path);
+        await forEachInFlight(unasked, async (place) => {
+          place.definitions = await navigator.definitions(place);
+        });
+        await this.#adoptTwins(navigator, unasked, project);
+        await this.#adoptOverrides(navigator, unasked);
+        for (const place of places) {
+          if (!this.#isOpen(place) || !this.#isOurs(place)) continue;
+          await this.#claim(navigator, place, false);
+          place.isNamesake = this.#isOpen(place);
+        }
+      });
+    } catch (error) {
+      if (error instanceof UserError || this.#search.signal.aborted) throw error;
+      this.#notes.add(reasonOf(error));
+      for (const place of places) place.definitions = [];
+    }
+  }
+
+  async #adoptTwins(navigator: Navigator, places: readonly Place[], project: Project): Promise<void> {
+    const search = this.#search;
+    const {
+      found: { declaration, project: home },
+      name,
+    } = this.#request;
+    if (!declaration) return;
+    const isOtherBuild = Boolean(project.original) !== Boolean(home.original);
+    for (const place of places.filter((one) => !this.#isOurs(one))) {
+      for (const spot of place.definitions ?? []) {
+        const mayBeTwin = isOtherBuild || areTwins(search, declaration, { ...declaration, path: spot.path });
+        const other = mayBeTwin ? await navigator.declarationAt(spot, name) : undefined;
+        if (areTwins(search, declaration, other)) {
+          this.#own.add(keyOf(spot));
+          if (search.layout.survey.files.get(spot.path) === "ignored") this.#built.push(spot);
+        } else if (
+          project.original &&
+          other &&
+          other.path !== declaration.path &&
+          fullName(other) === fullName(declaration)
+        ) {
+          // It may be what this build has in the symbol's place.
+          place.definitions = [];
+        }
+      }
+    }
+  }
+
+  /** A method is its own definition, so that alone cannot show that it overrides or implements one that is ours. */
+  async #adoptOverrides(navigator: Navigator, places: readonly Place[]): Promise<void> {
+    const {
+      found: { declaration },
+      name,
+    } = this.#request;
+    if (!declaration || declaration.isLocal || declaration.containers.length === 0) return;
+    for (const place of places.filter((one) => one.definitions?.some((spot) => keyOf(spot) === keyOf(one)))) {
+      const related = [
+        ...(await overriddenBy(navigator, this.#search.texts, place, name)),
+        ...(this.#isUnseenFromHome(place.path) ? await navigator.references(place, true).catch(noneIfRefused) : []),
+      ];
+      if (related.some((one) => this.#own.has(keyOf(one)))) this.#own.add(keyOf(place));
+    }
+  }
+
+  /** In a monorepo, someone may stand in one package and rename what its neighbours use. */
+  #hitsBeyond(): Hit[] {
+    const { layout, texts } = this.#search;
+    const { found, name } = this.#request;
+    const { workspace } = layout;
+    const top = ancestors(workspace).find((folder) => existsSync(join(folder, ".git")));
+    if (top === undefined || top === workspace || isSharedFolder(top)) return [];
+    const language = layout.languageOf(found.at.path);
+    const files = [...survey(new Disk(), top).files].flatMap(([path, standing]) =>
+      standing === "own" && !isInside(workspace, path) && layout.languageOf(path) === language ? [path] : [],
+    );
+    return texts.hitsOf(name, files).filter((hit) => hit.isCode);
+  }
 }

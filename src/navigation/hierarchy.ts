@@ -1,7 +1,6 @@
 /** Classes' parents and heirs, worked out from their heads, for what a server's own answers leave out. */
 
 import { grouped } from "../base/groups.ts";
-import { isInside, isInstalled } from "../base/paths.ts";
 import { type Declaration, fullName, type Navigator, type Spot } from "./navigator.ts";
 import { keyOf, type Texts } from "./texts.ts";
 
@@ -22,7 +21,7 @@ async function membersOf(navigator: Navigator, classes: Iterable<Declaration>, n
   return members;
 }
 
-/** The members of the workspace's classes that the one declared at `spot` overrides. */
+/** The members that the one declared at `spot` overrides. */
 export async function overriddenBy(navigator: Navigator, texts: Texts, spot: Spot, name: string): Promise<Spot[]> {
   const own = await classAround(navigator, spot);
   const family = new Map(
@@ -38,9 +37,7 @@ export async function overriddenBy(navigator: Navigator, texts: Texts, spot: Spo
       .replace(/\[.*?\]|<.*?>/g, (part) => " ".repeat(part.length))
       .matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)) {
       const definitions = await navigator.definitions(texts.spotOf({ path: heir.path, offset: start + word.index }));
-      for (const definition of definitions.filter(
-        ({ path }) => isInside(navigator.client.workspace, path) && !isInstalled(path),
-      )) {
+      for (const definition of definitions) {
         const parent = await navigator.declarationAt(definition, word[0]);
         if (parent?.kind === "class") family.set(keyOf(parent), parent);
       }

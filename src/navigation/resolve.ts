@@ -1,10 +1,12 @@
 /** Finds the one symbol that a target means. */
+
 import { addTo, grouped } from "../base/groups.ts";
 import { nearest } from "../base/nearest.ts";
 import { shown } from "../base/paths.ts";
 import { UserError } from "../base/user-error.ts";
 import { MissingProgram } from "../client/programs.ts";
 import type { Project } from "../languages/language.ts";
+import { otherBuildOf } from "../languages/language.ts";
 import { type Declaration, FUNCTIONS, fullName, type Navigator, type Spot } from "./navigator.ts";
 import type { Search } from "./search.ts";
 import type { Target } from "./target.ts";
@@ -46,6 +48,7 @@ export function areTwins(
   other: Declaration | undefined,
 ): boolean {
   if (!own || !other || own.isLocal || other.isLocal || fullName(own) !== fullName(other)) return false;
+  if (own.path === other.path && own.overloadKey === other.overloadKey && own.kind === other.kind) return true;
   const twin = ({ path }: Declaration) => ({ path, isIgnored: layout.survey.files.get(path) === "ignored" });
   return texts.syntaxOf(own.path)?.isTwin?.(twin(own), twin(other)) === true;
 }
@@ -61,9 +64,13 @@ async function candidatesOf(search: Search, target: Target): Promise<Found[]> {
   const missing: MissingProgram[] = [];
   for (const [project, own] of search.byServer(hits)) {
     try {
-      found.push(
-        ...(await search.navigate(project, (navigator) => candidatesIn(navigator, project, own, target, search))),
-      );
+      const ask = (one: Project): Promise<Found[]> =>
+        search.navigate(one, (navigator) => candidatesIn(navigator, one, own, target, search));
+      const usual = await ask(project);
+      // A declaration that has no definition is in code which this build leaves out.
+      const other = usual.every(({ definitions }) => definitions.length === 0) ? otherBuildOf(project) : undefined;
+      const second = other ? await ask(other) : [];
+      found.push(...(second.some(({ definitions }) => definitions.length > 0) ? second : usual));
     } catch (error) {
       if (!(error instanceof MissingProgram)) throw error;
       missing.push(error);
@@ -124,7 +131,7 @@ async function candidatesIn(
       texts.syntaxOf(definition.path)?.moduleAt?.(definition.path)?.name === name;
     const declaration = isModule ? undefined : await navigator.declarationAt(definition, name);
     const at = declaration ?? definition;
-    const home = declaration?.name === name && search.layout.plan.files.get(at.path)?.home;
+    const home = declaration?.name === name && !project.original && search.layout.plan.files.get(at.path)?.home;
     found.push({ at, declaration, definitions, ...(home ? { project: home, from: at } : { project, from }) });
   }
   const resolved = found.filter(({ at }) => !texts.isDeadEnd(at, name));

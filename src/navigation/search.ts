@@ -1,4 +1,5 @@
 /** One operation's way to the workspace's servers. */
+
 import { forEachInFlight } from "../base/batches.ts";
 import { grouped } from "../base/groups.ts";
 import { extensionOf, innermost, shown } from "../base/paths.ts";
@@ -6,6 +7,7 @@ import { TimedOut } from "../base/time.ts";
 import { UserError } from "../base/user-error.ts";
 import { usualRecord } from "../client/launch.ts";
 import type { Project } from "../languages/language.ts";
+import { otherBuildOf } from "../languages/language.ts";
 import type { Layout } from "../workspace/layout.ts";
 import type { Pool } from "../workspace/pool.ts";
 import { Navigator, type Spot } from "./navigator.ts";
@@ -76,11 +78,15 @@ export class Search {
   /** None for a spot that no server reads. */
   async definitionsOf(spots: readonly Spot[]): Promise<Spot[][]> {
     const found = new Map<Spot, Spot[]>();
-    for (const [project, own] of this.byServer(spots)) {
-      await this.navigate(project, (navigator) => {
+    const ask = (project: Project, own: readonly Spot[]): Promise<void> =>
+      this.navigate(project, (navigator) => {
         for (const { path } of own) navigator.borrow(path);
         return forEachInFlight(own, async (spot) => void found.set(spot, await navigator.definitions(spot)));
       });
+    for (const [project, own] of this.byServer(spots)) {
+      await ask(project, own);
+      const [other, unexplained] = [otherBuildOf(project), own.filter((spot) => found.get(spot)?.length === 0)];
+      if (other && unexplained.length > 0) await ask(other, unexplained).catch(() => this.signal.throwIfAborted());
     }
     return spots.map((spot) => found.get(spot) ?? []);
   }

@@ -2,7 +2,7 @@
 
 import { basename, dirname, join } from "node:path";
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
-import { canonical, uriOf } from "../base/paths.ts";
+import { canonical, isInside, uriOf } from "../base/paths.ts";
 import { someOf } from "../base/words.ts";
 import { refuse } from "../edits/change.ts";
 import { Draft, readServerEdit, type ServerEdit } from "../edits/draft.ts";
@@ -45,7 +45,15 @@ export function rename(request: RenameRequest, call: Call): Promise<Proposal> {
     }
     const renaming = new Renaming(draft, oldName, newName);
     const claim = claimer(search, draft, renaming, names);
-    const { leftovers, built, notes } = await takeCensus(search, { found, name: oldName, claim, looksBeyond });
+    const { leftovers, built, overridden, notes } = await takeCensus(search, {
+      found,
+      name: oldName,
+      claim,
+      looksBeyond,
+    });
+    const foreign = overridden.find((spot) => !search.layout.survey.files.has(spot.path));
+    if (foreign)
+      refuse(`it overrides "${oldName}" in ${draft.name(foreign.path)}, which is outside the workspace's own files`);
     renaming.apply();
     const outputs = [...new Set(built.map((spot) => draft.name(spot.path)))];
     const rebuild =
@@ -73,12 +81,10 @@ function claimer(
 
   const ask = async (navigator: Navigator, spot: Spot, isFirst: boolean): Promise<ServerEdit> => {
     const { name, renamesByReferences } = navigator.client.launch.record;
-    const answer = await navigator
-      .ask<WorkspaceEdit | null>("textDocument/rename", spot, { newName })
-      .catch((error) => {
-        if (!(error instanceof RpcError)) throw error;
-        return isFirst ? refuse(`${name} refuses this rename: ${error.message.split("\n", 3).join(" ")}`) : null;
-      });
+    const answer = await renameFrom(navigator, spot, newName).catch((error) => {
+      if (!(error instanceof RpcError)) throw error;
+      return isFirst ? refuse(`${name} refuses this rename: ${error.message.split("\n", 3).join(" ")}`) : null;
+    });
     const edit = readServerEdit(answer);
     const more = renamesByReferences
       ? (await navigator.references(spot, true)).filter(({ path }) => isOwnFile(path))
@@ -113,4 +119,24 @@ function claimer(
     const spotOf = (one: NameEdit): Spot => texts.spotOf(one);
     return { covered: edits.map(spotOf), own: edits.filter((one) => one.isPlain).map(spotOf) };
   };
+}
+
+/** A server may refuse to rename a method away from its interface, and yet rename them together from the interface. */
+async function renameFrom(navigator: Navigator, spot: Spot, newName: string): Promise<WorkspaceEdit | null> {
+  const from = (one: Spot): Promise<WorkspaceEdit | null> => navigator.ask("textDocument/rename", one, { newName });
+  try {
+    return await from(spot);
+  } catch (error) {
+    const related = error instanceof RpcError ? await navigator.implementations(spot) : [];
+    for (const other of related.filter(({ path }) => isInside(navigator.client.workspace, path))) {
+      const edit = await from(other).catch(() => null);
+      if (
+        readServerEdit(edit)
+          .texts.get(spot.path)
+          ?.some(({ range }) => range.start.line === spot.point[0])
+      )
+        return edit;
+    }
+    throw error;
+  }
 }

@@ -49,6 +49,8 @@ export class Layout {
   /** What the server of this project has to serve: the project, and all that share the server with it. */
   scopeOf(project: Project): ServerScope {
     const { key, records } = project.server;
+    const { original } = project;
+    if (original) return remembered(this.#scopes, key, () => ({ ...this.scopeOf(original), records }));
     const { workspace, plan: planned } = this;
     // A project that cannot be checked would only slow down a server that others share.
     const isServed = (one: Project): boolean =>

@@ -9,7 +9,7 @@ import { CargoChecker, type RustProject } from "./cargo.ts";
 import { cargoCommand } from "./command.ts";
 import { readMetadata } from "./metadata.ts";
 import { move } from "./move.ts";
-import { rustAnalyzer } from "./rust-analyzer.ts";
+import { rustAnalyzer, withAllFeatures } from "./rust-analyzer.ts";
 import { SYNTAX } from "./syntax.ts";
 
 const MANIFEST = "Cargo.toml";
@@ -44,6 +44,8 @@ export const RUST: Language = {
       const metadata = cargo === undefined ? undefined : await readMetadata(cargo, root, commands);
       for (const member of typeof metadata === "object" ? metadata.packages : []) members.add(member.manifest_path);
       const top = typeof metadata === "object" ? metadata.workspace_root : root;
+      const hasFeatures =
+        typeof metadata === "object" && metadata.packages.some(({ features }) => Object.keys(features).length > 0);
       projects.push({
         root,
         config,
@@ -53,7 +55,12 @@ export const RUST: Language = {
         environment: top === root ? undefined : top,
         agreesWith: command.override?.join(" ") ?? ["cargo", ...command.args].join(" "),
         checker: { key: `cargo ${top}`, name: "cargo", create: (log) => new CargoChecker(log) },
-        server: { key: `rust ${root}`, records: this.servers, reaches: [workspace] },
+        server: {
+          key: `rust ${root}`,
+          records: this.servers,
+          reaches: [workspace],
+          otherBuild: hasFeatures ? this.servers.map(withAllFeatures) : undefined,
+        },
       });
     }
     return projects;

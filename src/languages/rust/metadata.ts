@@ -13,6 +13,7 @@ export interface Package {
   readonly name: string;
   readonly manifest_path: string;
   readonly targets: readonly Target[];
+  readonly features: Readonly<Record<string, unknown>>;
 }
 
 export interface Metadata {

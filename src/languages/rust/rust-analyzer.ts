@@ -1,8 +1,10 @@
 /** rust-analyzer, for navigation. Only `bench` takes diagnostics from it, as an editor would; `check` runs cargo. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { forEachInFlight } from "../../base/batches.ts";
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
+import { customised } from "../user-servers.ts";
 
 interface Status {
   readonly quiescent?: boolean;
@@ -50,6 +52,11 @@ export const rustAnalyzer: ServerRecord = {
   writes: ["Cargo.lock"],
   drive,
 };
+
+/** Offline, since the features that are off may need crates that the user has never wanted. */
+export function withAllFeatures(record: ServerRecord): ServerRecord {
+  return customised(record, { settings: { cargo: { features: "all" } }, env: { CARGO_NET_OFFLINE: "true" } });
+}
 
 function drive(server: Server): Driver {
   let status: Status = {};
