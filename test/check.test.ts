@@ -184,8 +184,12 @@ test("many errors are grouped across files, without source lines", async () => {
     Array.from({ length: 10 }, (_, i) => [`f${i}.ts`, "export const a = gone;\nexport const b = gone;\n"]),
   );
   const lines = (await lspzIn(typescriptProject(files))("check")).out.split("\n");
-  expect(lines[0]).toMatch(/^error\[2304\] f0.ts:1:18 2:18 f1.ts:1:18 .* Cannot find name 'gone'.$/);
-  expect(lines[1]).toBe("20 errors, 10 files checked");
+  expect(lines).toEqual([
+    "error[2304] Cannot find name 'gone'.",
+    expect.stringMatching(/^f0.ts:1:18 2:18 f1.ts:1:18 /),
+    "20 errors, 10 files checked",
+    "",
+  ]);
 });
 
 test("doctor names each project with its config and checker, or how to install it", async () => {

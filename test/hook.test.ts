@@ -25,7 +25,7 @@ function hookIn(cwd, env) {
   };
 }
 
-test("each conversation is told of its new errors once, and of nothing else", async () => {
+test("with no agent named, each conversation is told of its new errors once, and of nothing else", async () => {
   const root = typescriptProject({ "a.ts": "old;\n" });
   const hook = hookIn(root);
   for (const session of ["one", "two"]) expect(await hook("SessionStart", session)).toBe("");
@@ -46,7 +46,7 @@ test("an answer over the cap is cut with the true total, and the rest follow", a
   const hook = hookIn(typescriptProject({ "a.ts": names.join(";\n") }));
   const answers = [];
   for (let text = await hook("PostToolUse"); text !== ""; text = await hook("PostToolUse")) answers.push(text);
-  expect(answers[0]).toMatch(/400 new errors.* of 400 shown/);
+  expect(answers[0]).toMatch(/400 errors found.* of 400 shown/);
   for (const text of answers) expect(text.length).toBeLessThanOrEqual(10_000);
   expect(
     answers

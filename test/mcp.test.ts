@@ -1,9 +1,11 @@
 import { afterEach, expect, test } from "bun:test";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { tokens } from "../src/bench/tokens.ts";
-import { BINARY, ENV, edit, fixture, folder, until } from "./support/environment.ts";
-import { read } from "./support/files.ts";
+import { BINARY, ENV, edit, fixture, folder, run, until } from "./support/environment.ts";
+import { read, write } from "./support/files.ts";
 import { distinct, LANGUAGES } from "./support/languages.ts";
 import { lspzIn, stopDaemonsAfterEach, typescriptProject, withChecker } from "./support/workspace.ts";
 
@@ -11,9 +13,16 @@ const clients = [];
 afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
 stopDaemonsAfterEach();
 
-async function connect(cwd, env = {}) {
+async function connect(cwd, env = {}, rootsOf = undefined) {
   lspzIn(cwd, env);
-  const client = new Client({ name: "test", version: "1" });
+  const client = new Client(
+    { name: "test", version: "1" },
+    { capabilities: rootsOf && { roots: { listChanged: true } } },
+  );
+  if (rootsOf)
+    client.setRequestHandler(ListRootsRequestSchema, () => ({
+      roots: rootsOf().map((path) => ({ uri: `file://${path}` })),
+    }));
   clients.push(client);
   await client.connect(new StdioClientTransport({ command: BINARY, args: ["mcp"], cwd, env: { ...ENV, ...env } }));
   const call = async (name, args = {}) => {
@@ -47,7 +56,7 @@ for (const { name, test: real, file, price, signature, call: fix, compile } of L
 
     const before = distinct(await compile(root));
     const renamed = await call("rename", { target: price, new_name: "Dollars" });
-    expect(renamed).toMatch(/^renamed \w+ to Dollars: \d edits in 3 files.*\nno new errors/);
+    expect(renamed).toMatch(/^renamed \w+ to Dollars: \d edits in 3 files.*\nno new errors/s);
     expect(read(root, file("report"))).toContain("Dollars(item");
     expect(distinct(await compile(root))).toEqual(before);
   });
@@ -124,4 +133,38 @@ test("a call that is cancelled writes nothing", async () => {
   process.kill(pid, "SIGCONT");
   await call("check");
   expect(read(root, "a.ts")).toBe("export const old = 1;\n");
+});
+
+test("a call follows its root, its paths and the client's roots to another worktree, and to nowhere else", async () => {
+  const root = typescriptProject({ "a.ts": "export const old = 1;\n" });
+  const [inner, outer] = [join(root, ".claude/worktrees/x"), join(folder(), "y")];
+  const git = (...args) => run(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: root });
+  for (const args of [
+    ["init"],
+    ["add", "."],
+    ["commit", "-m", "first"],
+    ["worktree", "add", inner],
+    ["worktree", "add", outer],
+  ])
+    await git(...args);
+  for (const tree of [inner, outer]) lspzIn(write(tree, { "b.ts": "broken;\n" }));
+  const { call } = await connect(root);
+  expect(await call("check")).toBe(`in ${root}\nno errors, 1 file checked`);
+  expect(await call("check", { paths: [".claude/worktrees/x/b.ts"] })).toMatch(`in ${inner}\nerror[2304]`);
+  expect(await call("check", { root: outer })).toMatch(`in ${outer}\nerror[2304]`);
+  await call("rename", { target: `${inner}/a.ts:old`, new_name: "inner" });
+  await call("rename", { target: "old", new_name: "outer", root: outer });
+  expect([root, inner, outer].map((tree) => /const (\w+)/.exec(read(tree, "a.ts"))[1])).toEqual([
+    "old",
+    "inner",
+    "outer",
+  ]);
+  expect(await call("check", { root: typescriptProject({ "a.ts": "" }) })).toMatch(/^failed: the root .* is refused/);
+
+  let roots = [root];
+  const rooted = await connect(folder(), {}, () => roots);
+  expect(await rooted.call("check")).toStartWith(`in ${root}\n`);
+  roots = [outer];
+  await rooted.client.sendRootsListChanged();
+  expect(await rooted.call("symbol", { target: "outer" })).toStartWith(`in ${outer}\na.ts:1 `);
 });

@@ -138,7 +138,7 @@ editScenario("Rust: a module's declaration, its submodules and every path to it 
     "Cargo.toml": '[workspace]\nresolver = "2"\nmembers = ["shop", "app"]\n',
     "shop/Cargo.toml": crate("shop"),
     "shop/src/lib.rs":
-      "//! The shop.\nmod cart;\n/// Prices.\npub mod money;\npub fn one() -> u8 { 1 }\npub fn two() -> u8 { money::rate() + cart::sum() }\n",
+      "//! The shop.\n#[cfg(test)]\npub mod cart;\n#[cfg(not(test))]\nmod cart;\n/// Prices.\npub mod money;\npub fn one() -> u8 { 1 }\npub fn two() -> u8 { money::rate() + cart::sum() }\n",
     "shop/src/money.rs":
       'mod tax;\nuse super::one;\npub fn rate() -> u8 { one() + tax::tax() }\npub const NOTE: &str = include_str!("note.txt");\n#[cfg(test)]\nmod tests { use super::*; #[test] fn t() { rate(); } }\n',
     "shop/src/note.txt": "",
@@ -159,7 +159,10 @@ editScenario("Rust: a module's declaration, its submodules and every path to it 
       },
     },
     { run: "move shop/src/pay shop/src/billing", files: { "app/src/main.rs": /use shop::billing::cash;/ } },
-    { run: "move shop/src/cart.rs shop/src/billing/", files: { "shop/src/billing/mod.rs": /pub\(crate\) mod cart;/ } },
+    {
+      run: "move shop/src/cart.rs shop/src/billing/",
+      files: { "shop/src/billing/mod.rs": /pub mod cart;\n#\[cfg\(not\(test\)\)\]\npub\(crate\) mod cart;/ },
+    },
     { run: "move shop crates/shop", files: { "Cargo.toml": /"crates\/shop"/, "app/Cargo.toml": /"..\/crates\/shop"/ } },
   ],
 });

@@ -199,7 +199,8 @@ editScenario("Rust: a rename reaches a nested crate and what a feature turns off
     "Cargo.toml": crate("sea", "[features]\nextra = []\n"),
     "src/lib.rs":
       '#[cfg(not(feature = "extra"))]\npub fn depth() -> u8 { 1 }\n#[cfg(feature = "extra")]\npub fn depth() -> u8 { 2 }\n#[cfg(feature = "extra")]\nmod extra;\n#[cfg(windows)]\nmod win;\n',
-    "src/extra.rs": "pub fn twice() -> u8 { 2 * crate::depth() }\npub fn more() -> u8 { twice() }\n",
+    "src/extra.rs":
+      "pub fn twice() -> u8 { 2 * crate::depth() }\nmacro_rules! more { () => { $crate::extra::twice() } }\n",
     "src/win.rs": "pub fn half() -> u8 { crate::depth() / 2 }\n",
     "fuzz/Cargo.toml": crate("fuzz", '[dependencies]\nsea = { path = ".." }\n[workspace]\n'),
     "fuzz/src/main.rs": "use sea::depth;\nfn main() { depth(); }\n",

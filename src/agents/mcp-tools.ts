@@ -1,19 +1,24 @@
 /** The MCP tools. Every word of their schemas is paid for in each conversation, so there are few. */
 
+import { resolve } from "node:path";
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { hasWorktrees } from "../base/checkouts.ts";
 import { suggest } from "../base/nearest.ts";
+import { isInside } from "../base/paths.ts";
 import { UserError } from "../base/user-error.ts";
 import type { Context } from "../daemon/context.ts";
 import { carryOut, fixIn } from "../daemon/editing.ts";
+import { oneLine } from "../formats/notation.ts";
 import type { Caller } from "../operations/call.ts";
 import { Baseline } from "../report/baseline.ts";
 import { type EditAnswer, fixAnswer, moveAnswer, renameAnswer } from "../report/edits.ts";
 import { select } from "../report/select.ts";
 import { symbolAnswer } from "../report/symbol.ts";
 import { textAnswer } from "../report/text.ts";
+import type { McpRoots } from "./mcp-roots.ts";
 
 export const INSTRUCTIONS =
-  "After editing code, call check in place of the compiler. Use symbol in place of grep and file reads.";
+  "After editing code, call check in place of the compiler. Use symbol in place of grep and file reads. In another worktree, pass its folder as root.";
 
 const TEXT = { type: "string" };
 const SWITCH = { type: "boolean" };
@@ -30,7 +35,11 @@ function tool(
   return {
     name,
     description,
-    inputSchema: { type: "object", properties, ...(required.length > 0 && { required }) },
+    inputSchema: {
+      type: "object",
+      properties: { ...properties, root: TEXT },
+      ...(required.length > 0 && { required }),
+    },
     annotations,
   };
 }
@@ -72,6 +81,7 @@ const MAX_ITEMS = 120;
 
 /** Those of all the tools. Each call has only its own tool's, and of those all that are required. */
 interface Arguments {
+  readonly root?: string;
   readonly paths?: string[];
   readonly all?: boolean;
   readonly target: string;
@@ -89,14 +99,45 @@ export interface ToolAnswer {
   readonly isError: boolean;
 }
 
-/** One connection's tools, with its own baseline. */
+/** One connection's tools, with its own baselines. */
 export class McpTools {
-  readonly #baseline = new Baseline();
-  #hasChecked = false;
+  readonly #roots: McpRoots;
+  /** By workspace. There is none until something in it has been checked. */
+  readonly #baselines = new Map<string, Baseline>();
 
-  async call(name: string, given: Record<string, unknown>, context: Context, gone: AbortSignal): Promise<ToolAnswer> {
+  constructor(roots: McpRoots) {
+    this.#roots = roots;
+  }
+
+  async call(name: string, given: Record<string, unknown>, waiting: Partial<Caller>): Promise<ToolAnswer> {
     const args = validated(name, given);
-    const caller = context.caller({ gone });
+    const { root, paths = [], target, from } = args;
+    const file = target?.replace(/(?<!^[a-z]):.*/i, "");
+    const context = await this.#roots.contextFor(root, [...paths, file ?? [], from ?? []].flat());
+    const { first } = this.#roots;
+    // A path that led to another workspace was measured from where the server began.
+    const full = (path: string): string => {
+      const absolute = resolve(first.folder, path);
+      return root === undefined &&
+        context !== first &&
+        isInside(context.workspace, absolute) &&
+        !isInside(context.workspace, first.folder)
+        ? absolute
+        : path;
+    };
+    const own = {
+      ...args,
+      paths: paths.map(full),
+      target: target && file && full(file) + target.slice(file.length),
+      from: from && full(from),
+      to: args.to && full(args.to),
+    };
+    const { text, isError } = await this.#answer(name, own, context, context.caller(waiting));
+    const isPlain = context === first && !hasWorktrees(context.workspace);
+    return { text: isPlain ? text : `in ${oneLine(context.folder)}\n${text}`, isError };
+  }
+
+  async #answer(name: string, args: Arguments, context: Context, caller: Caller): Promise<ToolAnswer> {
     if (name === "check") return this.#check(args, context, caller);
     // An edit has been made by the time that it is answered, whatever the check after it found, so it has not failed.
     if (name !== "symbol") return { text: (await edit(name, args, context, caller)).text, isError: false };
@@ -110,15 +151,16 @@ export class McpTools {
     const result = await context.check(paths, caller);
     // Nobody sees the answer to a cancelled call, so it must not advance the baseline.
     caller.gone.throwIfAborted();
-    const onlyNew = this.#hasChecked && !all;
+    const known = this.#baselines.get(context.workspace);
+    const baseline = known ?? new Baseline();
     const budget = {
       characters: MAX_CHARACTERS,
       remedy: `call check again${all ? " without all" : ""} for the next, or narrow it with paths`,
     };
-    const selection = select(result, { ...options, baseline: this.#baseline, onlyNew });
+    const selection = select(result, { ...options, baseline, onlyNew: known !== undefined && !all });
     const { text, shown, isIncomplete } = textAnswer(selection, { folder, budget });
     selection.commit(shown);
-    this.#hasChecked ||= result.checked.length > 0;
+    if (result.checked.length > 0) this.#baselines.set(context.workspace, baseline);
     return { text, isError: isIncomplete };
   }
 }

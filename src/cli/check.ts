@@ -2,8 +2,7 @@ import { reasonOf } from "../base/user-error.ts";
 import type { Format } from "../formats/names.ts";
 import { writeStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
-import { Baseline } from "../report/baseline.ts";
-import { loadBaseline, saveBaseline } from "../report/baseline-store.ts";
+import { loadBaseline, writeCached } from "../report/cache.ts";
 import { writeParams } from "../report/params.ts";
 import type { Problem } from "../report/problems.ts";
 import { isIncomplete, problemsOf } from "../report/problems.ts";
@@ -17,7 +16,6 @@ import { exitFor } from "./exit.ts";
 import { log } from "./log.ts";
 import { WORKSPACE_FLAGS, withContext } from "./workspace-options.ts";
 
-const READER = "cli";
 const BUDGET = { characters: 100_000, remedy: "lspz check --new lists the next, and --format raw all" };
 
 export const command: Command = {
@@ -35,7 +33,7 @@ export const command: Command = {
     withContext(flags, { paths }, async (context, { settings: { format = "text" } }) => {
       const { workspace, folder, options } = context;
       const result = await context.check(paths);
-      const baseline = loadBaseline(workspace, READER) ?? new Baseline();
+      const baseline = loadBaseline(`cli ${workspace}`);
       const selection = select(result, { ...options, baseline, onlyNew: flags.new === true });
       const preface = flags["left-out"]
         ? listSkipped(result, folder)
@@ -46,7 +44,7 @@ export const command: Command = {
       const shown = await (format === "text" ? printText : printData)(selection, { folder, problems, preface, format });
       try {
         if (shown) selection.commit(shown);
-        if (shown) saveBaseline(workspace, READER, baseline);
+        if (shown) writeCached(`cli ${workspace}`, baseline.data);
       } catch (error) {
         log.warn(`cannot save the baseline for --new: ${reasonOf(error)}; set XDG_CACHE_HOME to a writable folder`);
       }

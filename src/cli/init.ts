@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { init } from "../agents/init.ts";
-import { SETUPS } from "../agents/setups.ts";
+import { describeAgents, init } from "../agents/init/index.ts";
+import { SETUPS } from "../agents/init/setups.ts";
 import { suggest } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import { writeStdout } from "../io/stdout.ts";
@@ -11,22 +11,31 @@ import { EXIT } from "./exit.ts";
 const AGENTS = Object.keys(SETUPS);
 
 export const command: Command = {
-  usage: `lspz init [options] ${AGENTS.join("|")}`,
-  summary: "Register lspz in this project's config for an agent",
-  examples: ["lspz init claude", "lspz init codex --dry-run", "lspz init cursor --remove"],
+  usage: `lspz init [options] [${AGENTS.join("|")}]`,
+  summary: "Give an agent lspz's MCP server and hooks; with none named, list those that are found",
+  examples: ["lspz init claude", "lspz init codex --global --dry-run", "lspz init cursor --remove"],
   flags: {
     "dry-run": { description: "Print the changes and write nothing" },
+    global: { description: "For every project, in your own config" },
     remove: { description: "Take lspz out again" },
     ...settingFlags("root"),
   },
-  operands: [1, 1],
-  async run({ flags, operands: [agent = ""] }) {
+  operands: [0, 1],
+  async run({ flags, operands: [agent] }) {
     const { settings } = await loadConfig("check", flags);
-    const setup = AGENTS.includes(agent.toLowerCase()) ? SETUPS[agent.toLowerCase()] : undefined;
-    if (!setup) throw new UserError(`unknown agent "${agent}"; ${suggest(agent, AGENTS)}`);
     const root = (flags.root !== undefined && settings.root) || process.cwd();
     if (!existsSync(root)) throw new UserError(`the root ${root} does not exist; give an existing folder`);
-    await writeStdout(`${init(setup, { root, remove: flags.remove === true, dryRun: flags["dry-run"] === true })}\n`);
+    const name = agent?.toLowerCase() ?? "";
+    const setup = AGENTS.includes(name) ? SETUPS[name] : undefined;
+    if (agent !== undefined && !setup) throw new UserError(`unknown agent "${agent}"; ${suggest(agent, AGENTS)}`);
+    if (flags.remove && !setup) throw new UserError(`name the agent to remove lspz from: ${AGENTS.join(", ")}`);
+    const options = {
+      root,
+      isGlobal: flags.global === true,
+      remove: flags.remove === true,
+      dryRun: flags["dry-run"] === true,
+    };
+    await writeStdout(`${setup ? init(setup, options) : describeAgents(root)}\n`);
     return EXIT.ok;
   },
 };

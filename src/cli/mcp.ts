@@ -1,4 +1,5 @@
 import { version } from "../../package.json";
+import type { Context } from "../daemon/context.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { openContext, WORKSPACE_FLAGS } from "./workspace-options.ts";
@@ -8,13 +9,15 @@ const TIMEOUT_SECONDS = 50;
 
 export const command: Command = {
   usage: "lspz mcp [options]",
-  summary: "Serve check, symbol and rename to an agent over MCP on stdio",
+  summary: "Serve check, symbol and the edits to an agent over MCP on stdio",
   examples: ["lspz mcp", "lspz mcp --min-severity error"],
   flags: { ...settingFlags("min-severity", "max"), ...WORKSPACE_FLAGS },
   operands: [0, 0],
   async run({ flags }) {
     const { context } = await openContext(flags, { defaultTimeout: TIMEOUT_SECONDS });
-    await (await import("../agents/mcp.ts")).serveMcp(version, context);
+    const open = async (folder: string, isRoot: boolean): Promise<Context> =>
+      (await openContext(flags, { folder, root: isRoot ? folder : null, defaultTimeout: TIMEOUT_SECONDS })).context;
+    await (await import("../agents/mcp.ts")).serveMcp(version, context, open);
     return EXIT.ok;
   },
 };

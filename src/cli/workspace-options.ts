@@ -12,6 +12,8 @@ export const WORKSPACE_FLAGS: Record<string, Flag> = settingFlags("root", "exclu
 export interface Opening {
   readonly paths?: readonly string[];
   readonly folder?: string;
+  /** In place of the one in the settings. Null is none. */
+  readonly root?: string | null;
   readonly defaultTimeout?: number;
 }
 
@@ -21,7 +23,7 @@ export async function openContext(flags: Flags, opening: Opening = {}): Promise<
   const { settings, servers } = config;
   const options = {
     folder,
-    root: settings.root,
+    root: opening.root === undefined ? settings.root : (opening.root ?? undefined),
     servers,
     useDaemon: !settings["no-daemon"],
     timeoutSeconds: settings.timeout ?? defaultTimeout,

@@ -22,6 +22,8 @@ export interface Verdicts {
   /** These are there, and the file may have more. */
   mention(path: string, diagnostics: readonly Diagnostic[]): void;
   skip(path: string, why: Skip): void;
+  /** Every source has been read, so an edit from now on cannot change this job's verdicts. */
+  haveRead?(): void;
 }
 
 export function leftOut(reason: string, remedy?: string): Skip {

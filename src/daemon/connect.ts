@@ -1,6 +1,7 @@
 /** A workspace's operations by way of its daemon, which only makes them faster: if it fails, they run here. */
 
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
+import { takeLock } from "../base/lock.ts";
 import type { Log } from "../base/log.ts";
 import { settlesWithin, timeUntil, unlessAborted } from "../base/time.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
@@ -88,7 +89,7 @@ async function reach(spec: DaemonSpec, handlers: RpcHandlers): Promise<Link> {
   for (const giveUp = Date.now() + START_MS; Date.now() < giveUp; await Bun.sleep(POLL_MS)) {
     const link = await dialLive(path, handlers);
     if (link) return link;
-    if (!takeLock(lock)) continue;
+    if (!takeLock(lock, START_MS)) continue;
     try {
       const started = (await dialLive(path, handlers)) ?? (await start(spec, path, handlers));
       if (started) return started;
@@ -98,27 +99,6 @@ async function reach(spec: DaemonSpec, handlers: RpcHandlers): Promise<Link> {
     }
   }
   throw new Error("the daemon did not start");
-}
-
-function takeLock(lock: string): boolean {
-  try {
-    writeFileSync(lock, String(process.pid), { flag: "wx" });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    if (isAbandoned(lock)) rmSync(lock, { force: true });
-    return false;
-  }
-}
-
-function isAbandoned(lock: string): boolean {
-  try {
-    const holder = Number(readFileSync(lock, "utf8"));
-    if (holder > 0) process.kill(holder, 0);
-    return Date.now() - statSync(lock).mtimeMs > START_MS;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
-  }
 }
 
 async function start(spec: DaemonSpec, path: string, handlers: RpcHandlers): Promise<Link | undefined> {

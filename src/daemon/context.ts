@@ -2,7 +2,8 @@
 
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
+import { checkoutAround, repositoryOf, worktreeBelow } from "../base/checkouts.ts";
 import type { Log } from "../base/log.ts";
 import { canonical, commonAncestor, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
@@ -35,9 +36,6 @@ export interface ContextOptions {
   readonly progress?: (line: string) => void;
 }
 
-/** The workspace is a folder that holds all of someone's projects, and nobody asked for that. */
-export class TooWide extends UserError {}
-
 export class Context {
   readonly options: ContextOptions;
   /** What paths in answers are relative to. */
@@ -58,15 +56,21 @@ export class Context {
     if (
       root === undefined &&
       named.length > 0 &&
-      (this.#isTooWide || !named.every((path) => isInside(this.workspace, path)))
+      (this.isTooWide || !named.every((path) => isInside(this.workspace, path) && !worktreeBelow(this.workspace, path)))
     ) {
       const shared = commonAncestor(named);
-      this.workspace = workspaceAround(statSync(shared).isDirectory() ? shared : dirname(shared), languages);
+      const folder = statSync(shared).isDirectory() ? shared : dirname(shared);
+      // A worktree is the same workspace over again, and not just the package that the path is in.
+      const [own, other] = [this.workspace, folder].map(checkoutAround);
+      const isTwin = own && other && own !== other && repositoryOf(own) === repositoryOf(other);
+      const twin = isTwin ? join(other, relative(own, this.workspace)) : undefined;
+      this.workspace = twin && isInside(twin, folder) ? twin : workspaceAround(folder, languages);
     }
     this.#operations = openWorkspace({ ...options, root: this.workspace });
   }
 
-  get #isTooWide(): boolean {
+  /** It holds all of someone's projects, and nobody asked for that. */
+  get isTooWide(): boolean {
     const { workspace } = this;
     return this.options.root === undefined && (workspace === canonical(homedir()) || workspace === dirname(workspace));
   }
@@ -81,11 +85,11 @@ export class Context {
     return isInside(this.workspace, found) && !isInside(this.workspace, real) ? found : real;
   }
 
-  /** Throws `TooWide` rather than walk a whole home folder or disk. */
+  /** Throws rather than walk a whole home folder or disk. */
   requireProject(): void {
-    if (!this.#isTooWide) return;
+    if (!this.isTooWide) return;
     const what = this.workspace === dirname(this.workspace) ? "the top of the disk" : "your home folder";
-    throw new TooWide(`${this.workspace} is ${what}, not a project; run lspz in a project, or name one with --root`);
+    throw new UserError(`${this.workspace} is ${what}, not a project; run lspz in a project, or name one with --root`);
   }
 
   /** How this asker waits, unless `own` says otherwise. */

@@ -2,9 +2,12 @@
  * The record of an edit that is being written. It is a folder at the top of the repository, so that any later command
  * finds it, and it exists only for as long as the writing lasts.
  */
+
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { checkoutAround } from "../base/checkouts.ts";
 import { readOrEmpty } from "../base/files.ts";
+import { isRunning } from "../base/lock.ts";
 import { ancestors } from "../base/paths.ts";
 import type { Change } from "./change.ts";
 
@@ -29,7 +32,7 @@ export class Journal {
 
   /** Undefined if another edit is being written. */
   static begin(workspace: string): Journal | undefined {
-    const top = ancestors(workspace).find((folder) => fs.existsSync(join(folder, ".git"))) ?? workspace;
+    const top = checkoutAround(workspace) ?? workspace;
     const make = (parent: string): Journal | undefined => {
       const journal = new Journal(join(parent, NAME));
       try {
@@ -69,12 +72,8 @@ export class Journal {
     const age = Date.now() - (fs.statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     const writer = Number(readOrEmpty(this.path("writer")));
     if (!(writer > 0)) return age < UNSIGNED_MS;
-    try {
-      // Writing never yields, so this process cannot be in the middle of it.
-      return writer !== process.pid && age < STALL_MS && process.kill(writer, 0);
-    } catch {
-      return false;
-    }
+    // Writing never yields, so this process cannot be in the middle of it.
+    return writer !== process.pid && age < STALL_MS && isRunning(writer);
   }
 
   /** Nothing outside the journal is touched before this has returned. */

@@ -19,8 +19,6 @@ interface Entry {
   readonly places: string[];
 }
 
-type JoinPlaces = (places: readonly string[]) => string;
-
 export const RELATED_MARK = "see ";
 export const FILE_MARK = "in ";
 /** A message that opens like this gets a backslash before it, or it would read as one more position. */
@@ -56,12 +54,7 @@ export function bodyOf({ message, related = [] }: Statement, view: Viewpoint): s
 }
 
 /** Equal messages merged and similar ones templated, under one heading for each severity and code. */
-export function layOut<T extends Statement>(
-  items: readonly T[],
-  placeOf: (item: T) => string,
-  view: Viewpoint,
-  join: JoinPlaces = (places) => places.join(" "),
-): string[] {
+function layOut<T extends Statement>(items: readonly T[], placeOf: (item: T) => string, view: Viewpoint): string[] {
   const sections = new Map<string, Map<string, Entry>>();
   for (const item of errorsFirst(items)) {
     const heading = headingOf(item);
@@ -71,10 +64,10 @@ export function layOut<T extends Statement>(
     entry.places.push(placeOf(item));
     sections.set(heading, entries.set(body, entry));
   }
-  return [...sections].flatMap(([heading, entries]) => layOutSection(heading, [...entries.values()], join));
+  return [...sections].flatMap(([heading, entries]) => layOutSection(heading, [...entries.values()]));
 }
 
-function layOutSection(heading: string, entries: readonly Entry[], join: JoinPlaces): string[] {
+function layOutSection(heading: string, entries: readonly Entry[]): string[] {
   const { templates, rest } = findTemplates(entries, (entry) => entry.body, heading.length / 4);
   const lines: string[] = [];
   const plain = [...rest];
@@ -84,11 +77,11 @@ function layOutSection(heading: string, entries: readonly Entry[], join: JoinPla
       continue;
     }
     lines.push(`${heading} ${pattern}`);
-    for (const { item, values } of rows) lines.push(`${join(item.places)} ${writeValues(values)}`);
+    for (const { item, values } of rows) lines.push(`${item.places.join(" ")} ${writeValues(values)}`);
   }
   const plainLines = plain.map(({ places, body }, index) => {
     const gap = body === "" || body.startsWith("\n") ? "" : " ";
-    return `${index === 0 ? `${heading} ` : ""}${join(places)}${gap}${body}`;
+    return `${index === 0 ? `${heading} ` : ""}${places.join(" ")}${gap}${body}`;
   });
   return plainLines.concat(lines);
 }

@@ -10,6 +10,8 @@ export interface Syntax {
   isTwin?(own: Twin, other: Twin): boolean;
   /** The name of the module that a file is, where code refers to it by that name and a server leads to its top. */
   moduleAt?(path: string): { readonly name: string; readonly path: string } | undefined;
+  /** For a word that a server cannot follow where it stands: the code to put around it at the file's end, so that it can. */
+  restate?(before: string): readonly [lead: string, tail: string] | undefined;
   /** Whether a use of a name is a call, given the masked text just before and after it. By default a bracket follows. */
   isCall?(before: string, after: string): boolean;
 }

@@ -3,13 +3,11 @@
  * it leaves out is put to the server of that place's own project, and ends as a use, a namesake, or unverified.
  */
 
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { forEachInFlight } from "../base/batches.ts";
+import { checkoutAround } from "../base/checkouts.ts";
 import { Disk } from "../base/disk.ts";
 import { isSharedFolder } from "../base/folders.ts";
 import { grouped } from "../base/groups.ts";
-import { ancestors, isInside } from "../base/paths.ts";
+import { isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import type { Leftovers } from "../edits/result.ts";
 import { otherBuildOf, type Project } from "../languages/language.ts";
@@ -167,9 +165,8 @@ class Census {
     try {
       await this.#search.navigate(project, async (navigator) => {
         for (const { path } of places) navigator.borrow(path);
-        await forEachInFlight(unasked, async (place) => {
-          place.definitions = await navigator.definitions(place);
-        });
+        for (const [place, definitions] of await this.#search.definitionsFrom(navigator, unasked))
+          place.definitions = definitions;
         await this.#adoptTwins(navigator, unasked, project);
         await this.#adoptOverrides(navigator, unasked);
         for (const place of places) {
@@ -234,7 +231,7 @@ class Census {
     const { layout, texts } = this.#search;
     const { found, name } = this.#request;
     const { workspace } = layout;
-    const top = ancestors(workspace).find((folder) => existsSync(join(folder, ".git")));
+    const top = checkoutAround(workspace);
     if (top === undefined || top === workspace || isSharedFolder(top)) return [];
     const language = layout.languageOf(found.at.path);
     const files = [...survey(new Disk(), top).files].flatMap(([path, standing]) =>

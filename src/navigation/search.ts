@@ -3,6 +3,7 @@
 import { forEachInFlight } from "../base/batches.ts";
 import { grouped } from "../base/groups.ts";
 import { extensionOf, innermost, shown } from "../base/paths.ts";
+import { LineMap } from "../base/positions.ts";
 import { TimedOut } from "../base/time.ts";
 import { UserError } from "../base/user-error.ts";
 import { usualRecord } from "../client/launch.ts";
@@ -75,13 +76,32 @@ export class Search {
     }
   }
 
+  async definitionsFrom<Item extends Spot>(navigator: Navigator, spots: readonly Item[]): Promise<Map<Item, Spot[]>> {
+    const { texts } = this;
+    const found = new Map<Item, Spot[]>();
+    for (const { path } of spots) navigator.borrow(path);
+    await forEachInFlight(spots, async (spot) => void found.set(spot, await navigator.definitions(spot)));
+    for (const spot of spots.filter((one) => found.get(one)?.length === 0)) {
+      const { path } = spot;
+      const [text, offset] = [texts.text(path), texts.offsetOf(spot)];
+      const [lead, tail] =
+        texts.syntaxOf(path)?.restate?.(texts.mask(path).slice(Math.max(0, offset - 200), offset)) ?? [];
+      if (lead === undefined) continue;
+      const draft = `${text}\n${lead}${/^[\p{L}\p{N}_]*/u.exec(text.slice(offset, offset + 200))?.[0]}${tail}`;
+      const { line, character } = new LineMap(draft).positionAt(text.length + 1 + lead.length);
+      navigator.showDraft(path, draft);
+      found.set(spot, await navigator.definitions({ path, point: [line, character] }));
+      navigator.showDraft(path, text);
+    }
+    return found;
+  }
+
   /** None for a spot that no server reads. */
   async definitionsOf(spots: readonly Spot[]): Promise<Spot[][]> {
     const found = new Map<Spot, Spot[]>();
     const ask = (project: Project, own: readonly Spot[]): Promise<void> =>
-      this.navigate(project, (navigator) => {
-        for (const { path } of own) navigator.borrow(path);
-        return forEachInFlight(own, async (spot) => void found.set(spot, await navigator.definitions(spot)));
+      this.navigate(project, async (navigator) => {
+        for (const [spot, definitions] of await this.definitionsFrom(navigator, own)) found.set(spot, definitions);
       });
     for (const [project, own] of this.byServer(spots)) {
       await ask(project, own);

@@ -14,6 +14,7 @@ import type { Spot } from "./navigator.ts";
 
 /** A larger file that is not source is data. */
 const MAX_DOCUMENT_BYTES = 2_000_000;
+const LOCK_FILE = /(?:\.lock|-lock\.(?:json|yaml))$/;
 const MAX_MENTIONS = 5;
 const MAX_QUOTE_LENGTH = 2000;
 
@@ -90,6 +91,7 @@ export class Texts {
   hitsOf(name: string, files: readonly string[] = this.files): Hit[] {
     return files.flatMap((path) => {
       const isProgram = this.syntaxOf(path) !== undefined;
+      if (LOCK_FILE.test(path)) return [];
       if (!isProgram && (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_DOCUMENT_BYTES) return [];
       // Only files that hold the name are kept in memory.
       const text = this.#texts.get(path) ?? readOrEmpty(path);

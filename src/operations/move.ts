@@ -1,6 +1,7 @@
 /** Works out the move of a file or folder, with the edits to what imports it. It writes nothing. */
+
 import { existsSync, lstatSync, statSync } from "node:fs";
-import { basename, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import { addTo, grouped } from "../base/groups.ts";
 import { isInside, uriOf } from "../base/paths.ts";
@@ -70,7 +71,7 @@ export async function proposeMove(search: Search, asked: Move): Promise<Proposal
   const [oldName, newName] = [from, to].map((path) => basename(path, extname(path))) as [string, string];
   const isLeft = ({ path, offset }: Word): boolean =>
     !splices.get(path)?.some(({ start, end }) => start <= offset && offset < end);
-  const hits = texts.hitsOf(oldName).filter((hit) => isLeft(hit) && looksLikePath(hit, basename(from), search));
+  const hits = texts.hitsOf(oldName).filter((hit) => isLeft(hit) && looksLikePath(hit, from, search));
   // A language with its own way of moving has named its doubts. In any other, a path in code may be an import.
   const isUnread = ({ path, isCode }: Hit): boolean => isCode && !layout.languageOf(path)?.move;
   const unverified = [...doubts.map((word) => texts.spotOf(word)), ...hits.filter(isUnread)];
@@ -92,17 +93,14 @@ export async function proposeMove(search: Search, asked: Move): Promise<Proposal
   };
 }
 
-/** A file's name alone is often a common word, so it counts only with its extension or as a step in a path. */
-function looksLikePath({ path, offset }: Hit, fileName: string, { texts }: Search): boolean {
-  const text = texts.text(path);
-  const isStep =
-    /[\\/]$|\w(?:\.|::)$/.test(text.slice(Math.max(0, offset - 3), offset)) ||
-    /^[\w-]*(?:[\\/]|::|\.\w)/.test(text.slice(offset, offset + fileName.length + 2));
-  return (
-    isStep ||
-    (extname(fileName) !== "" && text.startsWith(fileName, offset)) ||
-    texts.isInImport(texts.spotOf({ path, offset }))
-  );
+/** A file's name alone is often a common word, so it counts only with its extension, after its folder's, or in an import. */
+function looksLikePath(hit: Hit, moved: string, { texts }: Search): boolean {
+  const text = texts.text(hit.path);
+  const before = text.slice(Math.max(0, hit.offset - 200), hit.offset);
+  const [parent, name] = [basename(dirname(moved)), basename(moved)];
+  const isAfterParent = [`${parent}/`, `${parent}.`, `${parent}::`, "./"].some((lead) => before.endsWith(lead));
+  const isWhole = text.startsWith(extname(name) === "" ? `${name}/` : name, hit.offset);
+  return isAfterParent || isWhole || texts.isInImport(hit) || /\b(?:require|import|source|include)\b.*$/.test(before);
 }
 
 async function askServers(search: Search, draft: Draft, language: Language, desk: MoveDesk): Promise<void> {

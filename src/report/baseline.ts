@@ -3,12 +3,13 @@
 import { existsSync } from "node:fs";
 import { diffArrays } from "diff";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { readSource } from "../base/files.ts";
+import { readOrEmpty } from "../base/files.ts";
 import { digest } from "../base/folders.ts";
 import { splitLines } from "../base/text-file.ts";
 import { escapeRegExp } from "../base/words.ts";
+import { isError } from "../client/verdicts.ts";
 import { groupBy } from "../formats/listings.ts";
-import type { CheckResult } from "../workspace/result.ts";
+import type { CheckResult, FileDiagnostics } from "../workspace/result.ts";
 
 interface Seen {
   /** A digest of what it says. */
@@ -39,6 +40,8 @@ export interface Comparison {
 /** Past this many changed lines the file counts as rewritten, which bounds the time that a diff takes. */
 const MAX_EDIT_LENGTH = 2000;
 
+const MAX_MOVED_FILES = 1000;
+
 export class Baseline {
   readonly data: BaselineData;
   #ignoredWords: RegExp | undefined;
@@ -51,6 +54,36 @@ export class Baseline {
   ignoreWording(names: readonly string[]): void {
     const alternatives = names.map(escapeRegExp).join("|");
     this.#ignoredWords = new RegExp(`(?<![\\w$])(?:${alternatives})(?![\\w$])`, "g");
+  }
+
+  /** Takes these files' errors as seen. `textOf` gives the text that they were found in. */
+  add(files: readonly FileDiagnostics[], textOf = readOrEmpty): void {
+    for (const { path, diagnostics } of files) {
+      const seen = diagnostics.filter(isError).map((diagnostic) => this.#seen(diagnostic));
+      if (seen.length > 0) this.data[path] = { lines: this.#linesOf(textOf(path)), seen };
+    }
+  }
+
+  #linesOf(text: string): string[] {
+    return splitLines(text).map((line) => this.#digest(line.trim()));
+  }
+
+  /** A file that has gone, and whose lines most of a new one shares, has been moved there. */
+  #followMoves(paths: readonly string[]): void {
+    const gone = Object.keys(this.data).filter((path) => !existsSync(path));
+    const arrived = gone.length > 0 ? paths.filter((path) => !(path in this.data)) : [];
+    const candidates = new Map(
+      arrived.slice(0, MAX_MOVED_FILES).map((path) => [path, new Set(this.#linesOf(readOrEmpty(path)))]),
+    );
+    for (const from of gone) {
+      const old = new Set(this.data[from]?.lines);
+      const likeness = ([, lines]: [string, Set<string>]): number =>
+        old.intersection(lines).size / Math.max(old.size, lines.size);
+      const [best] = [...candidates].filter((one) => likeness(one) > 0.5).sort((a, b) => likeness(b) - likeness(a));
+      if (!best) continue;
+      this.follow((path) => (path === from ? best[0] : path));
+      candidates.delete(best[0]);
+    }
   }
 
   /** Carries what is known of each file over to its new place. */
@@ -69,9 +102,10 @@ export class Baseline {
   compare(result: CheckResult, worstSeverity: number): Comparison {
     const isFinal = finalityOf(result);
     const current = new Map(result.files.map((file) => [file.path, file.diagnostics]));
+    this.#followMoves([...current.keys()]);
     const gone = Object.keys(this.data).filter(isFinal);
     const files = [...new Set([...current.keys(), ...gone])].map((path) => {
-      const lines = splitLines(readSource(path) ?? "").map((line) => this.#digest(line.trim()));
+      const lines = this.#linesOf(readOrEmpty(path));
       const now = (current.get(path) ?? []).map((diagnostic) => ({ diagnostic, ...this.#seen(diagnostic) }));
       const { matched, missing } = match(this.data[path] ?? { lines: [], seen: [] }, { lines, seen: now });
       return { path, lines, now, matched, missing, isFinal: isFinal(path) };

@@ -86,7 +86,7 @@ export function fixAnswer(
     ]),
   ].map((line) => escapeControls(line.replace(/\s*\n\s*/g, " ")));
   if (isDryRun) return { text: diffOf(change, folder) + lines.join("\n"), errors: 0, isIncomplete: false };
-  const after = newErrors(broken ?? rest.checked, { ...options, adjective: "new " });
+  const after = newErrors(broken ?? rest.checked, options);
   const advice = [
     `${applied.length > 0 ? "" : "nothing was changed; "}${rest.errors > 0 ? plural(rest.errors, "error") : "no errors"} left`,
     rest.unlisted > 0 ? `${plural(rest.unlisted, "more line")} not listed: name a file to see its own` : "",

@@ -1,9 +1,11 @@
 /** `text` for a whole project: what `check` shows a model. */
+
 import { errorsFirst, type Finding, rank } from "../codecs/diagnostics.ts";
 import { groupBy } from "../formats/listings.ts";
 import { pathWord, position, sourceExcerpt } from "../formats/notation.ts";
 import type { PathNames } from "../formats/paths.ts";
-import { bodyOf, headingOf, layOut } from "../formats/text.ts";
+import { bodyOf, headingOf } from "../formats/text.ts";
+import { layOutDensely } from "./layout.ts";
 
 export interface Located extends Finding {
   readonly uri: string;
@@ -52,9 +54,9 @@ function withSource(errors: readonly Located[], paths: PathNames, sourceLine: (f
 /** File by file, or message by message across files, whichever is shorter. */
 function dense(findings: readonly Located[], paths: PathNames): string[] {
   const byFile = groupBy(findings, (finding) => finding.uri).flatMap(([uri, group]) => {
-    return [pathWord(paths.name(uri)), ...layOut(group, (finding) => position(finding.range), { uri, paths })];
+    return [pathWord(paths.name(uri)), ...layOutDensely(group, (finding) => position(finding.range), { uri, paths })];
   });
-  const acrossFiles = layOut(findings, (finding) => placeOf(finding, paths), { paths }, withoutRepeatedFiles);
+  const acrossFiles = layOutDensely(findings, (finding) => placeOf(finding, paths), { paths }, withoutRepeatedFiles);
   return weight(acrossFiles) < weight(byFile) ? acrossFiles : byFile;
 }
 

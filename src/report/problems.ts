@@ -11,6 +11,8 @@ export interface Problem {
   readonly cause: Cause | "blocked" | "named" | "empty";
   /** A whole sentence, with the place, the cause and the remedy. */
   readonly message: string;
+  /** The same without the place, which tells a standing problem from a new one. */
+  readonly gist: string;
 }
 
 const MAX_NAMES = 3;
@@ -27,12 +29,14 @@ export function problemsOf(result: CheckResult, folder: string): Problem[] {
   const problems = skipped.flatMap(({ why, paths, projects }): Problem[] => {
     if (why.state === "blocked") {
       const message = `${names(paths)} cannot be checked until ${shown(folder, why.by)} is mended`;
-      return [{ cause: "blocked", message }];
+      return [{ cause: "blocked", message, gist: message }];
     }
     if (why.state !== "not checked") return [];
     const places = projects ?? paths;
     const isEverywhere = places.every((place) => place === workspace);
-    return [{ cause: why.cause, message: isEverywhere ? why.message : `${names(places)}: ${why.message}` }];
+    return [
+      { cause: why.cause, gist: why.message, message: isEverywhere ? why.message : `${names(places)}: ${why.message}` },
+    ];
   });
   for (const place of named.length > 0 ? named : [workspace]) {
     const holds = (path: string): boolean => isInside(place, path);
@@ -43,7 +47,7 @@ export function problemsOf(result: CheckResult, folder: string): Problem[] {
     const message = first
       ? `${names(first.paths.filter(holds))} ${first.paths.filter(holds).length === 1 ? "was" : "were"} not checked: ${reasonFor(first.why)}`
       : `no source file that a known server reads in ${named.length > 0 ? names([place]) : place}; ${OTHER_SERVERS}`;
-    problems.push({ cause: named.length > 0 ? "named" : "empty", message });
+    problems.push({ cause: named.length > 0 ? "named" : "empty", message, gist: message });
   }
   return problems;
 }
@@ -61,7 +65,7 @@ export function reasonFor(why: Skip, folder = "."): string {
 }
 
 /** A result for a check that could not even begin. */
-export function failedCheck(workspace: string, message: string): CheckResult {
-  const skipped: Skipped[] = [{ why: failure(message), paths: [] }];
+export function failedCheck(workspace: string, message: string, cause?: Cause): CheckResult {
+  const skipped: Skipped[] = [{ why: failure(message, cause), paths: [] }];
   return { workspace, named: [], files: [], checked: [], skipped, others: [], foreign: [] };
 }

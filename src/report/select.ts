@@ -10,6 +10,8 @@ export interface Reader {
   /** What the reader has been shown before. */
   readonly baseline: Baseline;
   readonly onlyNew: boolean;
+  /** What counts as shown, whatever the baseline says. */
+  readonly isOld?: (diagnostic: Diagnostic) => boolean;
   /** The most diagnostics a file. */
   readonly max?: number;
 }
@@ -49,12 +51,17 @@ function itemsOf(files: readonly FileDiagnostics[]): Item[] {
   );
 }
 
-export function select(result: CheckResult, { minSeverity, baseline, onlyNew, max }: Reader): Selection {
+export function select(
+  result: CheckResult,
+  { minSeverity, baseline, onlyNew, isOld = () => false, max }: Reader,
+): Selection {
   const worst = rankOfName(minSeverity);
   const { fresh, open, fixed, advance } = baseline.compare(result, worst);
   const all = itemsOf(result.files);
   const counted = all
-    .filter((item) => severityOf(item) <= worst && (!onlyNew || fresh.has(item.diagnostic)))
+    .filter(
+      (item) => severityOf(item) <= worst && (!onlyNew || (fresh.has(item.diagnostic) && !isOld(item.diagnostic))),
+    )
     .sort((a, b) => severityOf(a) - severityOf(b) || Number(a.isSide ?? false) - Number(b.isSide ?? false));
   const kept = new Set([...grouped(counted, (item) => item.path).values()].flatMap((group) => group.slice(0, max)));
   return {
@@ -65,7 +72,7 @@ export function select(result: CheckResult, { minSeverity, baseline, onlyNew, ma
     errors: counted.filter((item) => severityOf(item) === 1).length,
     below: all.map(severityOf).filter((severity) => severity > worst),
     foreign: result.foreign.filter((severity) => severity <= worst).length,
-    open,
+    open: open + [...fresh].filter(isOld).length,
     fixed,
     commit(shown) {
       const delivered = new Set(shown.map((item) => item.diagnostic));

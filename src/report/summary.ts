@@ -21,16 +21,21 @@ export interface SummaryOptions {
   /** How many diagnostics the answer lists, and how to get the rest. */
   readonly listed: number;
   readonly remedy: string;
-  /** What to call the counted diagnostics, where they are only some: "new". */
-  readonly adjective?: string;
+  /** How many of the new errors are only new to the reader, and may have been there all along. */
+  readonly found?: number;
+  /** It is read after every edit, so what is the same each time is left out. */
+  readonly isBrief?: boolean;
 }
 
 export function summaryOf(selection: Selection, options: SummaryOptions): string {
   const { result, counted, onlyNew, open, fixed, errors, foreign } = selection;
-  const { folder, problems, listed, remedy, adjective = onlyNew ? "new " : "" } = options;
+  const { folder, problems, listed, remedy, found = 0, isBrief } = options;
+  const adjective = onlyNew ? "new " : "";
   const incomplete = isIncomplete(problems, errors);
   const counts = [
-    countsBySeverity(counted.map(severityOf), adjective).join(", ") || (incomplete ? "" : `no ${adjective}errors`),
+    ...countsBySeverity(counted.map(severityOf).slice(found), adjective),
+    found > 0 ? `${plural(found, "error")} found` : "",
+    counted.length > 0 || incomplete ? "" : `no ${adjective}errors`,
     onlyNew && open > 0 ? `${open} still open` : "",
     onlyNew && fixed > 0 ? `${fixed} fixed` : "",
     `${plural(result.checked.length, "file")} checked`,
@@ -46,8 +51,8 @@ export function summaryOf(selection: Selection, options: SummaryOptions): string
     listed < counted.length
       ? `${listed} of ${counted.length} shown, ${counted.length - listed} omitted: ${remedy}`
       : "",
-    leftOut.length > 0 ? `left out: ${leftOut.join(", ")}` : "",
-    others.length > 0 ? `other languages: ${someOf(others, MAX_EXTENSIONS)}` : "",
+    leftOut.length > 0 && !isBrief ? `left out: ${leftOut.join(", ")}` : "",
+    others.length > 0 && !isBrief ? `other languages: ${someOf(others, MAX_EXTENSIONS)}` : "",
     problems.length > 0 ? `${incomplete ? "incomplete: " : ""}${describeProblems(problems)}` : "",
   ];
   return oneLine(sentences.filter(Boolean).join("; "));

@@ -1,4 +1,5 @@
 /** The `text` reporter: what a model or a person reads. */
+
 import { readOrEmpty } from "../base/files.ts";
 import { remembered } from "../base/groups.ts";
 import { pathOf, uriOf } from "../base/paths.ts";
@@ -8,6 +9,7 @@ import { NamesFrom } from "./names.ts";
 import { encodeOverview, type Located } from "./overview.ts";
 import { isIncomplete, type Problem, problemsOf } from "./problems.ts";
 import type { Item, Selection } from "./select.ts";
+import type { SummaryOptions } from "./summary.ts";
 import { summaryOf } from "./summary.ts";
 
 /** The most characters of an answer, and how its reader can get what is cut. */
@@ -25,26 +27,24 @@ export interface Answer {
   readonly isIncomplete: boolean;
 }
 
-export interface TextOptions {
+export interface TextOptions extends Pick<SummaryOptions, "found" | "isBrief"> {
   /** What paths are relative to. */
   readonly folder: string;
   readonly budget: Budget;
   /** The result's own, unless given. */
   readonly problems?: readonly Problem[];
-  readonly adjective?: string;
 }
 
 /** No diagnostic takes fewer characters than its position does. */
 const LEAST_CHARACTERS = 4;
 
 export function textAnswer(selection: Selection, options: TextOptions): Answer {
-  const { folder, budget, adjective, problems = problemsOf(selection.result, folder) } = options;
+  const { folder, budget, problems = problemsOf(selection.result, folder) } = options;
   const { items, errors } = selection;
   const summary = (listed: number): string =>
     summaryOf(selection, {
-      folder,
+      ...options,
       problems,
-      adjective,
       listed,
       remedy: listed < items.length ? budget.remedy : "raise --max",
     });
@@ -60,9 +60,32 @@ function writer(folder: string): (items: readonly Item[]) => string {
     remembered(sources, uri, () => splitLines(readOrEmpty(pathOf(uri))))[range[0]] ?? "";
   return (items) => {
     const located = items.map(({ path, diagnostic, isSide }) => {
-      return { ...readFinding(diagnostic), uri: remembered(uris, path, () => uriOf(path)), isSide };
+      return withoutEchoes({ ...readFinding(diagnostic), uri: remembered(uris, path, () => uriOf(path)), isSide });
     });
     return encodeOverview(located, new NamesFrom(folder), sourceLine).join("\n");
+  };
+}
+
+/**
+ * A note on a diagnostic's own line needs no place. One that quotes no name or code, such as "expected due to this",
+ * only points back at that line, and is left out.
+ */
+function withoutEchoes(finding: Located): Located {
+  const { uri, range, message, related = [] } = finding;
+  const own = related.filter((note) => note.range[0] === range[0] && pathOf(note.uri) === pathOf(uri));
+  if (own.length === 0) return finding;
+  const telling = own
+    .map((note) => note.message)
+    .filter(
+      (note) =>
+        /([`'"]).+\1/.test(note) &&
+        !message.includes(note) &&
+        !/ (?:is|was) (?:also )?(?:declared|defined) here\.?$/.test(note),
+    );
+  return {
+    ...finding,
+    message: [message, ...telling].join("\n"),
+    related: related.filter((note) => !own.includes(note)),
   };
 }
 

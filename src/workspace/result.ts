@@ -15,6 +15,8 @@ export interface FileDiagnostics {
   /** Each has a `source`, which is its checker's name unless the checker gave one. */
   readonly diagnostics: readonly Diagnostic[];
   readonly isSide?: boolean;
+  /** The time after which no edit can have changed them. */
+  readonly readBy?: number;
 }
 
 /** Files that are not checked, all for one reason. */
@@ -99,7 +101,8 @@ export function resultOf(input: ResultInput): CheckResult {
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([path, list]) => {
       const isSide = sources.get(path)?.home?.isSide ?? sideOthers.has(path);
-      return { path, diagnostics: distinct(list), isSide };
+      const readBy = Math.max(...runs.map(({ outcome }) => outcome.readBy.get(path) ?? 0));
+      return { path, diagnostics: distinct(list), isSide, readBy: readBy || undefined };
     });
   return { workspace, named, files, checked, skipped: skippedOf(states, sources), others: [...others], foreign };
 }

@@ -15,17 +15,26 @@ export interface Outcome {
   readonly settled: Map<string, readonly Diagnostic[]>;
   readonly mentioned: Map<string, readonly Diagnostic[]>;
   readonly skipped: Map<string, Skip>;
+  /** For each settled file, the time after which no edit can have changed its verdict. */
+  readonly readBy: Map<string, number>;
   /** What holds for every file that got no verdict. */
   rest?: Skip;
 }
 
 export function emptyOutcome(): Outcome {
-  return { settled: new Map(), mentioned: new Map(), skipped: new Map() };
+  return { settled: new Map(), mentioned: new Map(), skipped: new Map(), readBy: new Map() };
 }
 
-function verdictsInto({ settled, mentioned, skipped }: Outcome): Verdicts {
+function verdictsInto({ settled, mentioned, skipped, readBy }: Outcome): Verdicts {
+  let allReadAt: number | undefined;
   return {
-    settle: (path, diagnostics) => void settled.set(path, diagnostics),
+    haveRead() {
+      allReadAt = Date.now();
+    },
+    settle(path, diagnostics) {
+      settled.set(path, diagnostics);
+      readBy.set(path, allReadAt ?? Date.now());
+    },
     mention: (path, diagnostics) => void mentioned.set(path, diagnostics),
     skip: (path, why) => void skipped.set(path, why),
   };

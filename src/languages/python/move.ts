@@ -121,7 +121,15 @@ class PythonMove {
       const before =
         /(?:[\p{L}\p{N}_]+\.)*$/u.exec(desk.mask(path).slice(Math.max(0, offset - 200), offset))?.[0] ?? "";
       const isSibling = dirname(this.#from) === dirname(this.#to);
-      const text = bound.get(before + this.#name) ?? (verdict && isSibling ? before + basename(this.#to) : undefined);
+      // A package's submodule can be reached through it without an import of its own.
+      const whole =
+        verdict && before !== "" ? this.#locate(path, (before + this.#name).split("."), () => offset) : undefined;
+      const reached = whole
+        ? this.#absolute(this.#to, whole.root)
+        : verdict && isSibling
+          ? before + basename(this.#to)
+          : undefined;
+      const text = bound.get(before + this.#name) ?? reached;
       const end = offset + this.#name.length;
       if (verdict === false || text === before + this.#name) continue;
       if (text !== undefined) desk.splice(path, { start: offset - before.length, end, text });

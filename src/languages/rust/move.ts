@@ -7,6 +7,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { grouped } from "../../base/groups.ts";
 import { isInside } from "../../base/paths.ts";
+import { UserError } from "../../base/user-error.ts";
 import { occurrences } from "../../base/words.ts";
 import { keepPathTrue } from "../paths-in-text.ts";
 import type { MoveDesk, Word } from "../syntax.ts";
@@ -25,13 +26,13 @@ export async function move(desk: MoveDesk): Promise<void> {
   const parents = before && name ? filesOf({ ...before, steps: before.steps.slice(0, -1) }) : [];
   const declaration = new RegExp(
     String.raw`${ATTRIBUTES}^[ \t]*(?:#\[.*\]\s*)?${VISIBILITY}mod\s+(${name})\s*;[ \t]*(?:\r?\n)?`,
-    "dm",
+    "dgm",
   );
-  const parent = parents.find((path) => declaration.test(desk.text(path)));
+  const parent = parents.find((path) => desk.text(path).search(declaration) >= 0);
   const isModule = before && parent && filesOf(before).some((path) => isInside(from, path) || path === `${from}.rs`);
   if (isModule && after?.top === before.top && after.steps.length > 0) {
     if (after.steps.join() !== before.steps.join())
-      await moveModule(desk, before, after, parent, declaration.exec(desk.text(parent)) as RegExpExecArray);
+      await moveModule(desk, before, after, parent, [...desk.text(parent).matchAll(declaration)]);
   } else if (isModule)
     desk.note("lspz cannot move a Rust module out of its crate: its declaration and the paths to it are as they were");
 
@@ -49,11 +50,14 @@ async function moveModule(
   before: ModulePlace,
   after: ModulePlace,
   parent: string,
-  declared: RegExpExecArray,
+  // There may be one for each of several configurations.
+  declarations: readonly RegExpExecArray[],
 ): Promise<void> {
   const [name, newName] = [before.steps.at(-1), after.steps.at(-1)] as [string, string];
   const [file] = filesOf(before) as [string];
   const [folder, newFolder] = [join(before.top, ...before.steps), join(after.top, ...after.steps)];
+  if (isInside(folder, newFolder))
+    throw new UserError(`the module ${name} cannot be moved into itself; nothing was changed`);
   // A module is its file and the folder of its submodules, and whichever of them was not named goes along.
   if (!isInside(desk.from, file)) desk.moveToo(file, `${newFolder}.rs`);
   const others = desk.from === file && existsSync(folder) ? readdirSync(folder).filter((one) => one !== "mod.rs") : [];
@@ -65,16 +69,15 @@ async function moveModule(
   const words = desk.sources.flatMap((path): Word[] =>
     desk.text(path).includes(name) ? occurrences(desk.mask(path), name).map((offset) => ({ path, offset })) : [],
   );
-  const [nameStart] = declared.indices?.[2] ?? [];
+  const isDeclaration = ({ path, offset }: Word): boolean =>
+    path === parent && declarations.some(({ indices }) => indices?.[2]?.[0] === offset);
   const definitions = await desk.definitionsOf(words);
   const uses = words.filter(({ path, offset }, at) => {
-    if (path === parent && offset === nameStart) return hasSameParent;
+    if (isDeclaration({ path, offset })) return hasSameParent;
     const around = desk.mask(path).slice(Math.max(0, offset - 2), offset + name.length + 2);
     if (definitions[at]?.length === 0 && (around.includes("::") || useItemAt(desk.mask(path), offset)))
       desk.doubt({ path, offset });
-    return definitions[at]?.some(
-      (one) => (one.path === file && one.offset === 0) || (one.path === parent && one.offset === nameStart),
-    );
+    return definitions[at]?.some((one) => (one.path === file && one.offset === 0) || isDeclaration(one));
   });
   if (hasSameParent) {
     for (const { path, offset } of uses) desk.splice(path, { start: offset, end: offset + name.length, text: newName });
@@ -97,14 +100,15 @@ async function moveModule(
   }
   for (const path of desk.sources.filter(isInModule))
     anchorUpwardPaths(desk, path, before, (start) => rewritten.has(`${path} ${start}`));
-  desk.splice(parent, { start: declared.index, end: declared.index + declared[0].length, text: "" });
   // What could see a private module before is no longer inside its parent.
-  const visibility = declared[1]?.trim() === "pub" ? "pub " : "pub(crate) ";
-  const attributes = declared[0].slice(
-    0,
-    (declared.indices?.[1]?.[0] ?? declared.index + declared[0].lastIndexOf("mod")) - declared.index,
-  );
-  declare(desk, after, `${attributes}${visibility}mod ${newName};\n`, visibility, basename(parent));
+  const visibilityOf = (declared: RegExpExecArray): string => (declared[1]?.trim() === "pub" ? "pub " : "pub(crate) ");
+  const lines = declarations.map((declared) => {
+    const { 0: whole, index: start, indices } = declared;
+    desk.splice(parent, { start, end: start + whole.length, text: "" });
+    const attributes = whole.slice(0, indices?.[1] ? indices[1][0] - start : whole.search(/mod\s+\w+\s*;\s*$/));
+    return `${attributes}${visibilityOf(declared)}mod ${newName};\n`;
+  });
+  declare(desk, after, lines.join(""), declarations.map(visibilityOf).sort()[0] as string, basename(parent));
 }
 
 /** Points each use at the module's new place, and gives the offsets at which the rewritten paths begin. */

@@ -8,5 +8,10 @@ const CHARACTER = String.raw`'(?:\\.[^'\n]*|[^'\\\n])'`;
 export const SYNTAX: Syntax = {
   mask: maskOf(new RegExp([C_COMMENT, RAW_STRING, STRING, CHARACTER].join("|"), "g")),
   imports: /\buse\s[^;]*;/g,
+  // In a macro's body nothing is resolved, though a path from `$crate` means the same wherever it is expanded.
+  restate(before) {
+    const steps = /\$(crate\s*::\s*(?:\w+\s*::\s*)*)$/.exec(before)?.[1];
+    return steps === undefined ? undefined : [`use ${steps}`, " as _;"];
+  },
   isCall: (_before, after) => /^\s*(?:(?:::<[^;]*?>)?\(|!\s*[([{])/.test(after),
 };

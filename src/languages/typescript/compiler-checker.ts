@@ -74,7 +74,10 @@ export class CompilerChecker implements Checker {
       onStderr,
     });
     const rpc = new Rpc(child.stdin, {
-      message: ({ method, params }) => method === "verdicts" && this.#receive(params as WorkerVerdicts),
+      message: ({ method, params }) => {
+        if (method === "read") this.#verdicts?.haveRead?.();
+        if (method === "verdicts") this.#receive(params as WorkerVerdicts);
+      },
     });
     const worker = { child, rpc };
     this.#worker = worker;

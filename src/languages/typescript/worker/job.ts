@@ -40,7 +40,6 @@ export class JobRun {
   *steps(): Steps {
     const { parts, isWhole } = this.#job;
     const builds = this.#builds;
-    builds.refresh();
     for (const part of parts)
       yield* this.#judge(
         part,

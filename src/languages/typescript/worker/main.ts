@@ -37,6 +37,13 @@ async function check(job: WorkerJob): Promise<void> {
   isCancelled = false;
   const out: WorkerVerdicts = { settled: [], skipped: [] };
   const send = (): void => rpc.notify("verdicts", { settled: out.settled.splice(0), skipped: out.skipped.splice(0) });
+  builds.refresh();
+  // The disk keeps each text for the whole job, so lspz can be told early that later edits are no part of it.
+  if (number === 1) {
+    for (const file of job.parts.flatMap((part) => part.files)) builds.disk.text(file);
+    rpc.notify("read");
+    await nextTurn();
+  }
   let sliceEnd = Date.now() + SLICE_MS;
   for (const isUrgent of new JobRun(job, builds, out).steps()) {
     if (!(isUrgent && out.settled.length > 0) && Date.now() < sliceEnd) continue;

@@ -1,0 +1,57 @@
+/** What the hook remembers of one conversation between its events. Like any baseline, it is a cache. */
+import { isRunning } from "../../base/lock.ts";
+import type { BaselineData } from "../../report/baseline.ts";
+import { readCached, updateCached } from "../../report/cache.ts";
+
+/** Of one workspace. */
+export interface Memory {
+  /** The process that is finding out what was wrong at the start, until it has. */
+  finder?: number;
+  /** Errors that were there before the conversation. The model is never told of them. */
+  old: BaselineData;
+  /** Errors that may have been. It is told of them as found, and never sent back for them. */
+  unsure: BaselineData;
+  /** The files that have not been checked yet, so that nothing in them can be called new. Undefined means all. */
+  unknown?: string[];
+  /** What the conversation, and each helper that it started, has been told. */
+  shown: Record<string, BaselineData>;
+}
+
+export interface Conversation {
+  readonly version: 1;
+  readonly workspaces: Record<string, Memory>;
+  /** The standing problems that have been said. */
+  readonly said: string[];
+  /**
+   * | State | Meaning |
+   * | --- | --- |
+   * | open | The next stop may be blocked |
+   * | blocked | The last stop was, so the next is not |
+   * | passed | It has stopped with errors that it knows of, and is not sent back for them until it edits again |
+   */
+  gate: "open" | "blocked" | "passed";
+}
+
+function orBlank(stored: unknown): Conversation {
+  return (stored as Conversation | undefined)?.version === 1
+    ? (stored as Conversation)
+    : { version: 1, workspaces: {}, said: [], gate: "open" };
+}
+
+export function recall(id: string): Conversation {
+  return orBlank(readCached(`hook ${id}`));
+}
+
+/** Hooks run side by side, so `change` has the memory to itself. */
+export function update<T>(id: string, change: (conversation: Conversation) => T): Promise<T> {
+  return updateCached(`hook ${id}`, orBlank, change);
+}
+
+export function memoryOf({ workspaces }: Conversation, workspace: string): Memory {
+  workspaces[workspace] ??= { old: {}, unsure: {}, shown: {} };
+  return workspaces[workspace];
+}
+
+export function isFinding(memory: Memory | undefined): boolean {
+  return memory?.finder !== undefined && isRunning(memory.finder);
+}

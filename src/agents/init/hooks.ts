@@ -1,0 +1,135 @@
+/** How the hook is written into each agent's config. */
+import { existsSync } from "node:fs";
+import type { Fields } from "../../codecs/shapes.ts";
+import { type ConfigEdit, isSameJson, valueAt } from "./config-edit.ts";
+import { addEntry, type JsonPath, removeEntry } from "./jsonc-edit.ts";
+
+/** Longer than the hook ever waits. */
+export const HOOK_SECONDS = 70;
+const OUR_COMMAND = /(?:^|[\s/\\'"])lspz(?:\.exe|[/\\]src[/\\]cli[/\\]main\.ts)?['"]? hook(?: |$)/;
+
+function shellLine(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+export interface HookShape {
+  readonly agent: string;
+  readonly events: readonly string[];
+  /** What stands in an event's list. */
+  entry(command: string, event: string): Fields;
+  /** The file must say that it is of version 1. */
+  readonly isVersioned?: boolean;
+}
+
+/** What `lspz init claude` wrote before there was `--agent`. */
+function isEarlierEntry(entry: unknown, command: string, event: string): boolean {
+  const hooks = [{ type: "command", command, timeout: 60 }];
+  const written = event === "PostToolUse" ? { matcher: "Edit|MultiEdit|Write|NotebookEdit", hooks } : { hooks };
+  return command.endsWith(" hook") && isSameJson(entry, written);
+}
+
+/** An entry is either a hook, or a group with a list of them. */
+function findHook(
+  text: string,
+  event: string,
+  lspz: readonly string[],
+): { path: JsonPath; command: string } | undefined {
+  const entries = valueAt(text, ["hooks", event]);
+  for (const [index, entry] of (Array.isArray(entries) ? entries : []).entries()) {
+    const hooks: Fields[] = Array.isArray(entry?.hooks) ? entry.hooks : [entry];
+    const commands = hooks.map((hook) => String(hook?.command ?? hook?.bash));
+    const at = commands.findIndex(
+      (command) => command.startsWith(shellLine([...lspz, "hook"])) || OUR_COMMAND.test(command),
+    );
+    const path = hooks.length === 1 ? ["hooks", event, index] : ["hooks", event, index, "hooks", at];
+    if (at >= 0) return { path, command: commands[at] as string };
+  }
+  return undefined;
+}
+
+export function jsonHooks(file: string, { agent, events, entry, isVersioned }: HookShape): ConfigEdit {
+  const addTo = (text: string, event: string, lspz: readonly string[]): string => {
+    const known = findHook(text, event, lspz);
+    const program = /^(?:'(\/[^']*)'|(\/\S*))/.exec(known?.command ?? "");
+    const isGone = program !== null && !existsSync(program[1] ?? (program[2] as string));
+    if (known && !isGone && !isEarlierEntry(valueAt(text, known.path), known.command, event)) return text;
+    const own = entry(shellLine([...lspz, "hook", "--agent", agent]), event);
+    return addEntry(removeEntry(text, known?.path ?? []), ["hooks", event, -1], own);
+  };
+  return {
+    files: [file],
+    blank: "{}\n",
+    add(text, lspz) {
+      const versioned = isVersioned && valueAt(text, ["version"]) === undefined ? addEntry(text, ["version"], 1) : text;
+      return events.reduce((current, event) => addTo(current, event, lspz), versioned);
+    },
+    remove(text, lspz) {
+      const rest = events.reduce(
+        (current, event) => removeEntry(current, findHook(current, event, lspz)?.path ?? []),
+        text,
+      );
+      return rest !== text && isSameJson(valueAt(rest, []), { version: 1 }) ? removeEntry(rest, ["version"]) : rest;
+    },
+  };
+}
+
+/** The shape that Claude Code, Codex and Gemini CLI share. `matchers` names the tools, for the events that have any. */
+export function groupedHooks(
+  file: string,
+  agent: string,
+  matchers: Readonly<Record<string, string>>,
+  timeout = HOOK_SECONDS,
+): ConfigEdit {
+  return jsonHooks(file, {
+    agent,
+    events: Object.keys(matchers),
+    entry: (command, event) => ({
+      ...(matchers[event] && { matcher: matchers[event] }),
+      hooks: [{ type: "command", command, timeout }],
+    }),
+  });
+}
+
+const PLUGIN_MARK =
+  "// Written by lspz init opencode, which replaces this file for as long as it begins with this line.";
+
+function openCodePlugin(lspz: readonly string[]): string {
+  return `${PLUGIN_MARK}
+import { execFile } from "node:child_process";
+
+const [program, ...args] = ${JSON.stringify([...lspz, "hook", "--agent", "opencode"])};
+
+/** Gives what the model should be told. A failure here must never fail the tool. */
+function ask(event) {
+  return new Promise((resolve) => {
+    const child = execFile(program, args, { timeout: 10000 }, (_error, answer) => resolve(answer));
+    child.stdin.on("error", () => {}).end(JSON.stringify(event));
+  })
+    .then((answer) => JSON.parse(answer).additionalContext)
+    .catch(() => undefined);
+}
+
+const LspzPlugin = async ({ directory: cwd }) => ({
+  "chat.message": async ({ sessionID }) => {
+    await ask({ sessionID, cwd });
+  },
+  "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+    // The answer of a tool from an MCP server has no text to add to.
+    const text = typeof result?.output === "string" && (await ask({ sessionID, cwd, tool, args }));
+    if (text) result.output += \`\\n\\n\${text}\`;
+  },
+});
+
+export { LspzPlugin };
+`;
+}
+
+export function openCodePluginIn(file: string): ConfigEdit {
+  const isOurs = (text: string): boolean => text === "" || text.startsWith(PLUGIN_MARK);
+  return {
+    files: [file],
+    blank: "",
+    add: (text, lspz) => (isOurs(text) ? openCodePlugin(lspz) : text),
+    remove: (text) => (isOurs(text) ? "" : text),
+  };
+}

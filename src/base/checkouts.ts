@@ -1,0 +1,37 @@
+/** Git's checkouts and worktrees, told from the files that git leaves, without running it. */
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { readOrEmpty } from "./files.ts";
+import { ancestors, canonical, isInside } from "./paths.ts";
+
+/** The top of the checkout that holds a path. */
+export function checkoutAround(path: string): string | undefined {
+  return ancestors(path).find((folder) => existsSync(join(folder, ".git")));
+}
+
+/** Where git keeps a checkout's own state. A worktree's and a submodule's `.git` is a file that names that folder. */
+function stateOf(top: string): string {
+  const named = /^gitdir: (.+?)\s*$/m.exec(readOrEmpty(join(top, ".git")))?.[1];
+  return canonical(resolve(top, named ?? ".git"));
+}
+
+function isWorktree(top: string): boolean {
+  return basename(dirname(stateOf(top))) === "worktrees";
+}
+
+/** The folder that all the worktrees of one repository share. */
+export function repositoryOf(path: string): string | undefined {
+  const top = checkoutAround(path);
+  return top && (isWorktree(top) ? dirname(dirname(stateOf(top))) : stateOf(top));
+}
+
+export function hasWorktrees(path: string): boolean {
+  const repository = repositoryOf(path);
+  const list = repository && join(repository, "worktrees");
+  return list !== undefined && existsSync(list) && readdirSync(list).length > 0;
+}
+
+/** The top of the worktree that holds `path`, if that lies below `folder`, as those that agents make often do. */
+export function worktreeBelow(folder: string, path: string): string | undefined {
+  return ancestors(path).find((one) => one !== folder && isInside(folder, one) && isWorktree(one));
+}
