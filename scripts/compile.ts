@@ -1,7 +1,7 @@
 /** The one place that knows how a binary is compiled. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { workerCode } from "../src/languages/typescript/worker-code.ts";
+import { workerCode } from "../src/languages/worker-code.ts";
 
 export const PROJECT = join(import.meta.dir, "..");
 
@@ -29,7 +29,7 @@ export function compile(entry: string, outfile: string, flags: readonly string[]
 export async function compileLspz(outfile: string, target?: string): Promise<void> {
   const isAheadOfTime = IS_LINUX_X64 && (target ?? "linux-x64") === "linux-x64";
   compile("src/cli/main.ts", outfile, [
-    `--define=TYPESCRIPT_WORKER=${JSON.stringify(await workerCode())}`,
+    `--define=WORKER_CODE=${JSON.stringify({ typescript: await workerCode("typescript"), kit: await workerCode("kit") })}`,
     ...(isAheadOfTime ? ["--aot"] : [...BYTECODE, ...(target ? [`--target=bun-${target}`] : [])]),
   ]);
 }

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { PROJECT } from "./compile.ts";
 
 /** Where `install-tools.sh` puts them. */
-const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lspz-dev");
+export const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lspz-dev");
 
 export const TOOL_ENV: Record<string, string> = {
   PATH: [join(TOOLS, "bin"), join(PROJECT, "node_modules", ".bin"), process.env.PATH].join(delimiter),

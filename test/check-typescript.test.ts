@@ -4,7 +4,7 @@ import { PROJECT } from "./support/environment.ts";
 import { link, read, write } from "./support/files.ts";
 import { tsconfig } from "./support/manifests.ts";
 import { scenario } from "./support/scenario.ts";
-import { installPackage, stopDaemonsAfterEach } from "./support/workspace.ts";
+import { installPackage, stopDaemonsAfterEach, withoutExtras } from "./support/workspace.ts";
 
 stopDaemonsAfterEach();
 
@@ -177,27 +177,32 @@ for (const name of ["TypeScript 5", "TypeScript 7"]) {
   });
 }
 
-scenario("components that the project's own checker reads are named as not checked, and others only counted", {
-  files: {
-    "tsconfig.json": tsconfig({}, { include: ["src/**/*.ts", "src/**/*.vue"] }),
-    "src/main.ts": 'import App from "./App.vue";\nexport default App;\n',
-    "src/App.vue": "<template><p /></template>\n",
+scenario(
+  "components that the project's own checker reads are named as not checked while that is missing, and others only counted",
+  {
+    files: {
+      "tsconfig.json": tsconfig({}, { include: ["src/**/*.ts", "src/**/*.vue"] }),
+      "src/main.ts": 'import App from "./App.vue";\nexport default App;\n',
+      "src/App.vue": "<template><p /></template>\n",
+    },
+    env: withoutExtras,
+    steps: [
+      { status: 3, says: /incomplete: src\/App.vue: .*npm install -D vue-tsc/ },
+      { write: { "tsconfig.json": tsconfig(), "src/main.ts": "" }, says: "other languages: 1 .vue" },
+      { args: ["src/App.vue", "src/main.ts"], status: 3, says: "src/App.vue was not checked" },
+    ],
   },
-  steps: [
-    { status: 3, says: /incomplete: src\/App.vue: .*run vue-tsc/ },
-    { write: { "tsconfig.json": tsconfig(), "src/main.ts": "" }, says: "other languages: 1 .vue" },
-    { args: ["src/App.vue", "src/main.ts"], status: 3, says: "src/App.vue was not checked" },
-  ],
-});
+);
 
-scenario("Deno's code is not judged by tsc", {
+scenario("Deno's code is not judged by tsc, also where Deno is not installed", {
+  env: withoutExtras,
   files: {
     "tsconfig.json": tsconfig({}, { include: ["a.ts"] }),
     "a.ts": "",
     "edge/deno.json": "{}",
     "edge/serve.ts": "Deno.exit(0);\n",
   },
-  steps: [{ says: "other languages: 1 Deno" }, { args: ["edge"], status: 3, says: "deno check" }],
+  steps: [{ says: "other languages: 1 Deno" }, { args: ["edge"], status: 3, says: "install Deno" }],
 });
 
 scenario("a side project is checked if its packages are there, and a member of the workspace always", {

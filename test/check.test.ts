@@ -293,3 +293,7 @@ test("long work shows its progress on a terminal, and wipes it", async () => {
   child.terminal.close();
   expect(screen).toContain("fake: 0 of 1 file\r\u001b[Kno errors");
 });
+
+test("a server that answers too early and then asks for a refresh is pulled again", async () => {
+  expect((await scripted({ "a.fake": "" }, "refreshes")("check")).out).toContain("2 errors");
+});

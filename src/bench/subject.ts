@@ -35,9 +35,12 @@ export async function findSubject(server: string, folder: string, given: UserSer
   const language = languagesFor(users).find(({ servers }) =>
     servers.some((record) => record.name === name),
   ) as Language;
-  const { plan } = await new Layouts(folder, [{ ...language, isLinter: false }], users, log).current();
+  const { plan } = await new Layouts(folder, [{ ...language, isLinter: false }], users, log).current({ lint: true });
   const subjects = [...plan.projects].map(([project, { sources }]): Subject => {
-    const record = project.server.records[0] as ServerRecord;
+    const { records, beside = [] } = project.server;
+    const record =
+      [...records, ...beside].find((one) => one.name === name) ??
+      (language.servers.find((one) => one.name === name) as ServerRecord);
     return { record, root: project.root, sources: sources.filter((path) => extensionOf(path) in record.extensions) };
   });
   const [largest] = subjects

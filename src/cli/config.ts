@@ -2,13 +2,13 @@
 
 import { dirname, join, parse, resolve } from "node:path";
 import { userConfigFiles } from "../base/folders.ts";
+import type { Exclusion } from "../base/ignores.ts";
 import { editDistance } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import type { ConfigFile } from "../config/file.ts";
 import { assign, SECTION_KEYS, type Section, type Settings } from "../config/settings.ts";
 import type { UserServers } from "../languages/user-servers.ts";
 import type { SessionOptions } from "../rewrite/session.ts";
-import type { Exclusion } from "../workspace/survey.ts";
 import type { Flags } from "./command.ts";
 import { log, setLogLevel } from "./log.ts";
 

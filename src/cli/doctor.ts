@@ -19,7 +19,7 @@ export const command: Command = {
   usage: "lspz doctor [options]",
   summary: "Show each project, its checker and whether that answers, the config in force and the daemon",
   examples: ["lspz doctor", "lspz doctor --json"],
-  flags: { json: { description: "Print the report as JSON" }, ...settingFlags("root", "exclude", "timeout") },
+  flags: { json: { description: "Print the report as JSON" }, ...settingFlags("root", "exclude", "lint", "timeout") },
   operands: [0, 0],
   async run({ flags }) {
     const proxy = await loadConfig("proxy", { config: flags.config, "log-level": "error" });
@@ -29,9 +29,10 @@ export const command: Command = {
     context.requireProject();
     // Checkers of its own show whether they start, which warm ones in the daemon would not.
     const pool = new Pool(workspace, config.servers, options.log);
-    const languages = await examine({ exclude: options.exclude }, { ...context.caller(), pool }).finally(() =>
-      pool.stop(),
-    );
+    const languages = await examine(
+      { exclude: options.exclude, lint: options.lint },
+      { ...context.caller(), pool },
+    ).finally(() => pool.stop());
     options.progress?.("");
     const daemons = await daemonsOf(workspace);
     const inForce = { files: config.files, proxy: proxySettings, check: config.settings, servers: config.servers };

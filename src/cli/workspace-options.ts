@@ -7,7 +7,14 @@ import { terminalProgress } from "./progress.ts";
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
 /** The flags of every command that runs servers on a workspace. They read `[check]`. */
-export const WORKSPACE_FLAGS: Record<string, Flag> = settingFlags("root", "exclude", "timeout", "no-daemon", "memory");
+export const WORKSPACE_FLAGS: Record<string, Flag> = settingFlags(
+  "root",
+  "exclude",
+  "lint",
+  "timeout",
+  "no-daemon",
+  "memory",
+);
 
 export interface Opening {
   readonly paths?: readonly string[];
@@ -31,6 +38,7 @@ export async function openContext(flags: Flags, opening: Opening = {}): Promise<
     max: settings.max,
     memory: settings.memory,
     exclude: config.exclude,
+    lint: settings.lint,
     log,
     progress: settings["log-level"] === undefined || settings["log-level"] === "info" ? terminalProgress() : undefined,
   };

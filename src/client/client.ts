@@ -65,7 +65,7 @@ export class Client implements Server {
     this.#tap = tap;
     log.debug(`starting ${command.join(" ")} for ${launch.folders.join(", ")}`);
     this.dependOn([command[0] as string]);
-    this.#child = new Child(command, {
+    this.#child = new Child([...command, ...(this.setup.args ?? [])], {
       cwd: root,
       env: { ...process.env, PWD: root, ...this.setup.env },
       onStderr: (bytes) => log.debug(`${record.name}: ${Buffer.from(bytes).toString().trimEnd()}`),

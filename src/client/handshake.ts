@@ -28,6 +28,7 @@ export function initializeParams(launch: Launch, setup: Setup, declaresPull: boo
     workspace: {
       configuration: true,
       workspaceFolders: true,
+      diagnostics: { refreshSupport: true },
       didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
       workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
       fileOperations: { willRename: true },

@@ -1,6 +1,8 @@
 /** Finds a language server that really runs. */
+
 import { join } from "node:path";
 import { cacheFolder, digest } from "../base/folders.ts";
+import { remembered } from "../base/groups.ts";
 import { canonical } from "../base/paths.ts";
 import { MissingProgram, type Place, programFolders } from "./programs.ts";
 import type { ServerRecord, ServerUse, Setup } from "./record.ts";
@@ -32,8 +34,13 @@ export function launches(
       const program = Bun.which(name, { PATH: folder, cwd: place.root });
       if (!program || found.has(record.name + canonical(program)) || record.accepts?.(program, place) === false)
         continue;
+      const setups = new Map<string, Setup>();
       const setupOf = (root: string): Setup =>
-        record.setup?.({ workspace, root }, use ?? { cacheFolder: projectCache(root) }) ?? {};
+        remembered(
+          setups,
+          root,
+          () => record.setup?.({ workspace, root }, use ?? { cacheFolder: projectCache(root) }) ?? {},
+        );
       found.set(record.name + canonical(program), { ...place, record, command: [program, ...args], folders, setupOf });
     }
   }

@@ -13,6 +13,8 @@ export interface ServerRecord {
   readonly extensions: Readonly<Record<string, string>>;
   /** The program, which is looked for by name, and its arguments. */
   readonly command: readonly string[];
+  /** It serves only projects that are set up for it, so configuring another server of its language does not rule it out. */
+  readonly isOptional?: boolean;
   /** How to get it. */
   readonly install: string;
   /** Where its installer puts it, if PATH often lacks that folder. */
@@ -68,6 +70,8 @@ export interface Setup {
   readonly settings?: Settings;
   readonly initializationOptions?: Settings;
   readonly env?: Environment;
+  /** To follow its command. */
+  readonly args?: readonly string[];
 }
 
 /** For each of a server's folders, the other folders whose files it uses. */

@@ -1,6 +1,7 @@
 /** Every option that a flag, a variable or a config file can set: its meaning, and how its value is read. */
 
 import { resolve } from "node:path";
+import type { Exclusion } from "../base/ignores.ts";
 import { LOG_LEVELS, type LogLevel } from "../base/log.ts";
 import { suggest } from "../base/nearest.ts";
 import { canonical } from "../base/paths.ts";
@@ -8,7 +9,6 @@ import { UserError } from "../base/user-error.ts";
 import { SEVERITY_NAMES, type SeverityName } from "../codecs/diagnostics.ts";
 import { FORMATS, type Format } from "../formats/names.ts";
 import { KINDS, type Kind } from "../rewrite/options.ts";
-import type { Exclusion } from "../workspace/survey.ts";
 
 export interface Settings {
   format?: Format;
@@ -21,6 +21,7 @@ export interface Settings {
   "no-daemon"?: boolean;
   exclude?: Exclusion;
   memory?: number;
+  lint?: boolean;
   "log-level"?: LogLevel;
 }
 
@@ -29,7 +30,7 @@ export type Section = "proxy" | "check";
 
 export const SECTION_KEYS: Record<Section, readonly SettingName[]> = {
   proxy: ["format", "compress", "min-severity", "max", "drop-stale", "root", "log-level"],
-  check: ["format", "min-severity", "max", "timeout", "no-daemon", "exclude", "memory", "root", "log-level"],
+  check: ["format", "min-severity", "max", "timeout", "no-daemon", "exclude", "lint", "memory", "root", "log-level"],
 };
 
 interface Setting<Value> {
@@ -126,6 +127,7 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
     description: "Give up on a server after this long (default 120)",
     read: positive(/^\d{0,6}\.?\d+$/, "give a number of seconds above 0"),
   },
+  lint: { description: "Also run each linter that the project has a config for", read: readSwitch },
   "no-daemon": { description: "Run the servers in this process, not in the background one", read: readSwitch },
   exclude: {
     hint: "glob",

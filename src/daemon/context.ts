@@ -4,6 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { checkoutAround, repositoryOf, worktreeBelow } from "../base/checkouts.ts";
+import type { Exclusion } from "../base/ignores.ts";
 import type { Log } from "../base/log.ts";
 import { canonical, commonAncestor, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
@@ -16,7 +17,6 @@ import type { Operation, Operations, RequestOf, ResultOf } from "../operations/i
 import { failedCheck } from "../report/problems.ts";
 import { workspaceAround } from "../workspace/locate.ts";
 import type { CheckResult } from "../workspace/result.ts";
-import type { Exclusion } from "../workspace/survey.ts";
 import { openWorkspace } from "./connect.ts";
 
 export interface ContextOptions {
@@ -31,6 +31,7 @@ export interface ContextOptions {
   readonly minSeverity: SeverityName;
   readonly max?: number;
   readonly exclude: readonly Exclusion[];
+  readonly lint?: boolean;
   readonly log: Log;
   /** Receives a line about long work now and then, and an empty one at its end. */
   readonly progress?: (line: string) => void;
@@ -106,7 +107,11 @@ export class Context {
     this.requireProject();
     for (const sentence of await recover(this.workspace)) this.options.log.warn(sentence);
     try {
-      return await this.#operations.run(name, { exclude: this.options.exclude, ...request }, this.caller(own));
+      return await this.#operations.run(
+        name,
+        { exclude: this.options.exclude, lint: this.options.lint, ...request },
+        this.caller(own),
+      );
     } finally {
       this.options.progress?.("");
     }

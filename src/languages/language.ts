@@ -3,10 +3,12 @@
 import { join } from "node:path";
 import type { Disk } from "../base/disk.ts";
 import { isSharedFolder } from "../base/folders.ts";
+import { remembered } from "../base/groups.ts";
 import type { Log } from "../base/log.ts";
 import { ancestors } from "../base/paths.ts";
 import type { Client } from "../client/client.ts";
 import type { Commands } from "../client/commands.ts";
+import { launches } from "../client/launch.ts";
 import type { ServerRecord } from "../client/record.ts";
 import type { Skip, Verdicts } from "../client/verdicts.ts";
 import type { MoveDesk, Syntax } from "./syntax.ts";
@@ -27,6 +29,8 @@ export interface Language {
   readonly variables?: RegExp;
   /** Whether a file with no project around it is a helper of other languages' projects more often than not. */
   readonly isIncidental?: (path: string) => boolean;
+  /** For a linter: whether the workspace has a config for it. */
+  isConfigured?(site: Pick<Site, "workspace" | "disk" | "named">): boolean;
   readonly syntax?: Syntax;
   /** Rewrites what imports a file or folder that is to be moved. Without it, the language's server is asked to. */
   move?(desk: MoveDesk): Promise<void> | void;
@@ -40,6 +44,8 @@ export interface Site {
   readonly disk: Disk;
   readonly users: UserServers;
   readonly commands: Commands;
+  /** Linters are wanted. */
+  readonly lint: boolean;
   /** The workspace's files of these names, outermost first. Ignored files count only with `evenIgnored`. */
   named(names: readonly string[], evenIgnored?: boolean): string[];
 }
@@ -61,7 +67,13 @@ export interface Project {
   /** Absent where its language server is its checker. */
   readonly checker?: CheckerSpec;
   readonly server: ServerSpec;
-  /** Set on the stand-in that `otherBuildOf` makes for a project. */
+  /** For a linter that fixes only whole files: how to make it print the fixed text of its stdin, or fix a copy. */
+  readonly safeFix?: {
+    readonly program: string;
+    args(path: string, copy: string): string[];
+    readonly usesCopy?: boolean;
+  };
+  /** Set on the stand-in that `standIn` makes for a project. */
   readonly original?: Project;
 }
 
@@ -75,6 +87,8 @@ export interface ServerSpec {
   readonly reaches?: readonly string[];
   /** The same server set up for another build, such as one with every feature on, for code that this one leaves out. */
   readonly otherBuild?: readonly ServerRecord[];
+  /** A second server, for those of the project's files that the first cannot read. */
+  readonly beside?: readonly ServerRecord[];
   /** It also reports on files that the project's own command would never read. */
   readonly isIndiscriminate?: boolean;
 }
@@ -117,18 +131,34 @@ export interface CheckerFacts {
   readonly version?: string;
 }
 
-const otherBuilds = new WeakMap<Project, Project>();
+const standIns = new WeakMap<Project, Map<string, Project>>();
 
-/** The project as its server's other build sees it, if there is one. */
+/** The project as one of its further servers sees it, if it has that one. */
+export function standIn(project: Project, which: "otherBuild" | "beside"): Project | undefined {
+  const { key, [which]: records, folder, reaches } = project.server;
+  if (!records) return undefined;
+  if (!standIns.has(project)) standIns.set(project, new Map());
+  const server = { key: `${key} ${which}`, records, folder: which === "beside" ? project.root : folder, reaches };
+  return remembered(standIns.get(project) as Map<string, Project>, which, () => ({
+    ...project,
+    original: project,
+    server,
+  }));
+}
+
 export function otherBuildOf(project: Project): Project | undefined {
-  const { key, otherBuild: records, ...rest } = project.server;
-  if (records && !otherBuilds.has(project))
-    otherBuilds.set(project, {
-      ...project,
-      original: project,
-      server: { ...rest, key: `${key} other build`, records },
-    });
-  return otherBuilds.get(project);
+  return standIn(project, "otherBuild");
+}
+
+/** A language that lspz added after its first release is only counted while its server is not installed. */
+export function absentServer(
+  records: readonly ServerRecord[],
+  root: string,
+  { workspace }: Site,
+  name?: string,
+): Skip | undefined {
+  if (launches(records, workspace, [root]).length > 0) return undefined;
+  return { state: "another language", name, remedy: `to check it: ${records[0]?.install}` };
 }
 
 /** The folders from `folder` up to its repository's top. Outside a repository, up to but not including a shared one. */

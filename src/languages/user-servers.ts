@@ -18,8 +18,9 @@ export type UserServers = Readonly<Record<string, UserServer>>;
 /** A language's servers as the user wants them: if any is configured, only those. */
 export function chosenServers(records: readonly ServerRecord[], users: UserServers): ServerRecord[] {
   const enabled = records.filter(({ name }) => !users[name]?.disabled);
-  const configured = enabled.filter(({ name }) => name in users);
-  return configured.length > 0 ? configured.map((one) => customised(one, users[one.name] ?? {})) : enabled;
+  const isChosen = enabled.some(({ name, isOptional }) => name in users && !isOptional);
+  const kept = enabled.filter(({ name, isOptional }) => !isChosen || isOptional || name in users);
+  return kept.map((one) => (one.name in users ? customised(one, users[one.name] ?? {}) : one));
 }
 
 export function customised(base: ServerRecord, user: UserServer): ServerRecord {
@@ -35,6 +36,7 @@ export function customised(base: ServerRecord, user: UserServer): ServerRecord {
       if (!user.settings) return { ...setup, env };
       const own = ownSettings(base.name, user);
       return {
+        ...setup,
         env,
         settings: merge(setup.settings, { ...user.settings, [base.name]: own }) as Settings,
         initializationOptions: base.setup ? (merge(setup.initializationOptions, own) as Settings) : user.settings,

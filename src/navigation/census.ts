@@ -125,7 +125,9 @@ class Census {
   #claimAtHome(hits: readonly Hit[]): Promise<boolean> {
     const search = this.#search;
     const { project, at, from, declaration } = this.#request.found;
-    const home = search.layout.scopeOf(project.original ?? project);
+    const home = search.layout.scopeOf(
+      project.original && project === otherBuildOf(project.original) ? project.original : project,
+    );
     return search.navigate(project, async (navigator) => {
       const isInFunction = await navigator.isLocal(at, declaration);
       // A server sees a file that the config leaves out only while it is open.
@@ -189,7 +191,7 @@ class Census {
       name,
     } = this.#request;
     if (!declaration) return;
-    const isOtherBuild = Boolean(project.original) !== Boolean(home.original);
+    const isOtherBuild = [project, home].some((one) => one.original && one === otherBuildOf(one.original));
     for (const place of places.filter((one) => !this.#isOurs(one))) {
       for (const spot of place.definitions ?? []) {
         const mayBeTwin = isOtherBuild || areTwins(search, declaration, { ...declaration, path: spot.path });
@@ -198,6 +200,7 @@ class Census {
           this.#own.add(keyOf(spot));
           if (search.layout.survey.files.get(spot.path) === "ignored") this.#built.push(spot);
         } else if (
+          isOtherBuild &&
           project.original &&
           other &&
           other.path !== declaration.path &&
@@ -219,6 +222,7 @@ class Census {
     if (!declaration || declaration.isLocal || declaration.containers.length === 0) return;
     for (const place of places.filter((one) => one.definitions?.some((spot) => keyOf(spot) === keyOf(one)))) {
       const related = [
+        ...(await navigator.declaredAt(place)),
         ...(await overriddenBy(navigator, this.#search.texts, place, name)),
         ...(this.#isUnseenFromHome(place.path) ? await navigator.references(place, true).catch(noneIfRefused) : []),
       ];

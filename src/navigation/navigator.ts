@@ -50,7 +50,7 @@ export class Navigator {
 
   /** Opens a file, if it is not open, until `release`. */
   borrow(path: string): void {
-    if (this.client.isOpen(path)) return;
+    if (this.client.isOpen(path) || !this.client.isSource(path)) return;
     this.client.send(path);
     this.#borrowed.add(path);
   }
@@ -141,8 +141,17 @@ export class Navigator {
   }
 
   /** A position on a keyword, in a comment or in a string has none, and some servers say so with an error. */
-  definitions(spot: Spot): Promise<Spot[]> {
-    return this.#spots("textDocument/definition", spot).catch(noneIfRefused);
+  async definitions(spot: Spot): Promise<Spot[]> {
+    const spots = await this.#spots("textDocument/definition", spot).catch(noneIfRefused);
+    // In a file that is not its own kind, a server may point at the start of the declaration.
+    return spots.map((one) => {
+      if (this.client.isSource(one.path)) return one;
+      const line = splitLines(this.client.textOf(spot.path) ?? "")[spot.point[0]] ?? "";
+      const name = /^[\p{L}\p{N}_$]+/u.exec(line.slice(spot.point[1]))?.[0];
+      return name
+        ? { ...one, point: nameAt(one.point, [...one.point, ...one.point], name, splitLines(readOrEmpty(one.path))) }
+        : one;
+    });
   }
 
   references(spot: Spot, includeDeclaration = false): Promise<Spot[]> {
@@ -151,6 +160,13 @@ export class Navigator {
 
   implementations(spot: Spot): Promise<Spot[]> {
     return this.#spots("textDocument/implementation", spot).catch(noneIfRefused);
+  }
+
+  /** For a method that implements a trait's, some servers lead to that one. */
+  async declaredAt(spot: Spot): Promise<Spot[]> {
+    return this.client.capabilities.declarationProvider
+      ? this.#spots("textDocument/declaration", spot).catch(noneIfRefused)
+      : [];
   }
 
   async hover(spot: Spot): Promise<string> {

@@ -35,6 +35,10 @@ export async function resolveTarget(search: Search, target: Target): Promise<Fou
   const [best, ...others] = outer.length > 0 && target.line === undefined ? outer : found;
   if (!best) throw new UserError(await unknown(search, target));
   if (others.length > 0) throw new UserError(ambiguous([best, ...others], target, search.folder));
+  // A component's server has led into a script, of which it can give no outline.
+  const home = !best.declaration && search.layout.plan.files.has(best.at.path) && search.projectFor(best.at.path);
+  if (home && best.project.original && home !== best.project)
+    return (await candidatesOf(search, { ...target, file: best.at.path, line: best.at.point[0] }))[0] ?? best;
   if (!target.file || search.layout.survey.files.get(best.at.path) !== "ignored") return best;
   // The file uses another package's build, and the symbol is the one in that package's source.
   const everywhere = await candidatesOf(search, { ...target, file: undefined, line: undefined });
@@ -78,7 +82,7 @@ async function candidatesOf(search: Search, target: Target): Promise<Found[]> {
   }
   // Another language's server that is not installed need not stand in the way of a symbol that was found.
   if (found.length === 0 && missing[0]) throw missing[0];
-  const length = ({ declaration }: Found): number => (declaration ? declaration.range[2] - declaration.range[0] : 0);
+  const length = ({ declaration }: Found): number => (declaration ? declaration.range[2] - declaration.range[0] : -1);
   const isInSource = ({ at }: Found): number => Number(search.layout.plan.files.has(at.path));
   const distinct: Found[] = [];
   // Of a symbol's several declarations, the one that is kept is in the source, and has the body.
@@ -131,7 +135,11 @@ async function candidatesIn(
       texts.syntaxOf(definition.path)?.moduleAt?.(definition.path)?.name === name;
     const declaration = isModule ? undefined : await navigator.declarationAt(definition, name);
     const at = declaration ?? definition;
-    const home = declaration?.name === name && !project.original && search.layout.plan.files.get(at.path)?.home;
+    const home =
+      declaration?.name === name &&
+      !(project.original && project === otherBuildOf(project.original)) &&
+      search.layout.plan.files.has(at.path) &&
+      search.projectFor(at.path);
     found.push({ at, declaration, definitions, ...(home ? { project: home, from: at } : { project, from }) });
   }
   const resolved = found.filter(({ at }) => !texts.isDeadEnd(at, name));

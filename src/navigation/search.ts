@@ -8,7 +8,7 @@ import { TimedOut } from "../base/time.ts";
 import { UserError } from "../base/user-error.ts";
 import { usualRecord } from "../client/launch.ts";
 import type { Project } from "../languages/language.ts";
-import { otherBuildOf } from "../languages/language.ts";
+import { otherBuildOf, standIn } from "../languages/language.ts";
 import type { Layout } from "../workspace/layout.ts";
 import type { Pool } from "../workspace/pool.ts";
 import { Navigator, type Spot } from "./navigator.ts";
@@ -40,7 +40,10 @@ export class Search {
         [...plan.projects].flatMap(([one, planned]) => (planned.language === language ? [one] : [])),
         path,
       );
-    return project && extensionOf(path) in usualRecord(project.server.records).extensions ? project : undefined;
+    const serving = project ? [project, standIn(project, "beside") ?? project] : [];
+    return serving.find(
+      ({ server }) => server.records.length > 0 && extensionOf(path) in usualRecord(server.records).extensions,
+    );
   }
 
   requireProject(path: string): Project {

@@ -60,7 +60,8 @@ export async function checkFiles(
       withServer: (project, signal, work) => pool.withServer(layout, project, signal, work),
     };
     const projects = shared.map((part) => part.project);
-    return { job, projects, checker: checkerOf(projects[0] as Project).name, outcome: emptyOutcome() };
+    const isLinter = plan.projects.get(projects[0] as Project)?.language.isLinter;
+    return { job, projects, isLinter, checker: checkerOf(projects[0] as Project).name, outcome: emptyOutcome() };
   });
   const running = new Set(runs);
   const ticker = setInterval(() => progress([...running].map(describeRun).join("; ")), PROGRESS_MS);

@@ -11,6 +11,7 @@ import type { Navigator } from "../navigation/navigator.ts";
 import type { Search } from "../navigation/search.ts";
 import { type Call, type SearchRequest, withSearch } from "./call.ts";
 import { check } from "./check.ts";
+import { applyLintFixes } from "./lint-fixes.ts";
 
 export interface FixRequest extends SearchRequest {
   /** The line in the one path, 0-based. */
@@ -49,6 +50,12 @@ export async function fix(request: FixRequest, call: Call): Promise<FixProposal>
       : pick === undefined
         ? await applySafe(search, draft, errors)
         : [await applyPicked(search, draft, faults, pick)];
+    const touched = new Set(applied.map(({ path }) => path));
+    for (const [path, own] of listsOnly || pick !== undefined ? [] : grouped(faults, (fault) => fault.path)) {
+      const diagnostics = own.map((fault) => fault.diagnostic);
+      if (!touched.has(path))
+        applied.push(...(await applyLintFixes(search.layout, draft, path, diagnostics, line === undefined)));
+    }
     const lines = [...grouped(faults, (fault) => `${fault.path} ${lineOf(fault)}`).values()].filter(
       (own) => line !== undefined || own.some((fault) => errors.includes(fault)),
     );
@@ -102,7 +109,11 @@ async function applyPicked(
   return { path: first.path, line: lineOf(first), title: chosen.title };
 }
 
-async function applySafe(search: Search, draft: Draft, errors: readonly Fault[]): Promise<FixProposal["applied"]> {
+async function applySafe(
+  search: Search,
+  draft: Draft,
+  errors: readonly Fault[],
+): Promise<FixProposal["applied"][number][]> {
   const applied: FixProposal["applied"][number][] = [];
   const { texts } = search;
   const isHopeful = ({ path, diagnostic: { code, range } }: Fault): boolean =>

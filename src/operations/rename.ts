@@ -105,7 +105,7 @@ function claimer(
     // Positions are only sure for text that we sent: a server that reads a file itself may count a BOM, or hold it stale.
     do {
       edit = await ask(navigator, spot, isFirst);
-      unopened = [...edit.texts.keys()].filter((path) => !client.isOpen(path));
+      unopened = [...edit.texts.keys()].filter((path) => client.isSource(path) && !client.isOpen(path));
       for (const path of edit.texts.keys()) draft.requireOurs(canonical(path));
       for (const path of unopened) navigator.borrow(path);
       for (const path of unopened) if (!client.isOpen(path)) refuse(`cannot read ${draft.name(path)}`);

@@ -1,5 +1,6 @@
 /** The `text` reporter: what a model or a person reads. */
 
+import type { Diagnostic } from "vscode-languageserver-protocol";
 import { readOrEmpty } from "../base/files.ts";
 import { remembered } from "../base/groups.ts";
 import { pathOf, uriOf } from "../base/paths.ts";
@@ -48,19 +49,27 @@ export function textAnswer(selection: Selection, options: TextOptions): Answer {
       listed,
       remedy: listed < items.length ? budget.remedy : "raise --max",
     });
-  const { shown, text } = fit(items, writer(folder), Math.max(budget.characters - summary(0).length - 10, 1000));
+  const { shown, text } = fit(
+    items,
+    writer(folder, selection.result.linters ?? []),
+    Math.max(budget.characters - summary(0).length - 10, 1000),
+  );
   const lines = [text, summary(shown.length)].filter(Boolean);
   return { shown, text: lines.join("\n"), errors, isIncomplete: isIncomplete(problems, errors) };
 }
 
-function writer(folder: string): (items: readonly Item[]) => string {
+function writer(folder: string, linters: readonly string[]): (items: readonly Item[]) => string {
   const sources = new Map<string, string[]>();
   const uris = new Map<string, string>();
   const sourceLine = ({ uri, range }: Located): string =>
     remembered(sources, uri, () => splitLines(readOrEmpty(pathOf(uri))))[range[0]] ?? "";
   return (items) => {
     const located = items.map(({ path, diagnostic, isSide }) => {
-      return withoutEchoes({ ...readFinding(diagnostic), uri: remembered(uris, path, () => uriOf(path)), isSide });
+      return withoutEchoes({
+        ...readFinding(signed(diagnostic, linters)),
+        uri: remembered(uris, path, () => uriOf(path)),
+        isSide,
+      });
     });
     return encodeOverview(located, new NamesFrom(folder), sourceLine).join("\n");
   };
@@ -87,6 +96,13 @@ function withoutEchoes(finding: Located): Located {
     message: [message, ...telling].join("\n"),
     related: related.filter((note) => !own.includes(note)),
   };
+}
+
+/** A linter's finding says whose it is, beside its code. */
+function signed(diagnostic: Diagnostic, linters: readonly string[]): Diagnostic {
+  const { source = "", code } = diagnostic;
+  const isLint = source.split("+").some((one) => linters.includes(one));
+  return isLint ? { ...diagnostic, code: code === undefined ? source : `${source}:${code}` } : diagnostic;
 }
 
 /** As many of the first items as fit. */

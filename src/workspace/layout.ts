@@ -1,8 +1,8 @@
 /** A workspace's survey and plan, kept for as long as nothing that they were made from changes. */
 
-import { basename, dirname } from "node:path";
 import { Disk } from "../base/disk.ts";
 import { grouped, remembered } from "../base/groups.ts";
+import { type Exclusion, excluder } from "../base/ignores.ts";
 import type { Log } from "../base/log.ts";
 import { extensionOf, isInside } from "../base/paths.ts";
 import { Commands } from "../client/commands.ts";
@@ -10,12 +10,13 @@ import type { ServerScope } from "../client/session.ts";
 import type { Language, Project, Site } from "../languages/language.ts";
 import type { UserServers } from "../languages/user-servers.ts";
 import { languageOf, type Plan, plan, STRAY } from "./plan.ts";
-import { type Exclusion, excluder, type Survey, survey } from "./survey.ts";
+import { filesNamed, type Survey, survey } from "./survey.ts";
 
 export interface LayoutRequest {
   /** Absolute paths that the user named. They are checked even if they are ignored. */
   readonly paths?: readonly string[];
   readonly exclude?: readonly Exclusion[];
+  readonly lint?: boolean;
 }
 
 export class Layout {
@@ -50,7 +51,16 @@ export class Layout {
   scopeOf(project: Project): ServerScope {
     const { key, records } = project.server;
     const { original } = project;
-    if (original) return remembered(this.#scopes, key, () => ({ ...this.scopeOf(original), records }));
+    if (original) {
+      return remembered(this.#scopes, `${key} ${project.root}`, () => {
+        const whole = this.scopeOf(original);
+        if (records === original.server.otherBuild) return { ...whole, records };
+        const sources = this.plan.projects
+          .get(original)
+          ?.sources.filter((path) => extensionOf(path) in (records[0]?.extensions ?? {}));
+        return { ...whole, records, folders: [project.root], sources: sources ?? [] };
+      });
+    }
     const { workspace, plan: planned } = this;
     // A project that cannot be checked would only slow down a server that others share.
     const isServed = (one: Project): boolean =>
@@ -103,38 +113,34 @@ export class Layouts {
   }
 
   /** The layout for what is on disk now. */
-  async current({ paths = [], exclude = [] }: LayoutRequest = {}): Promise<Layout> {
-    const key = JSON.stringify(exclude);
+  async current({ paths = [], exclude = [], lint = false }: LayoutRequest = {}): Promise<Layout> {
+    const key = JSON.stringify([exclude, lint]);
     const changes = this.#kept?.key === key ? this.#kept.disk.refresh() : undefined;
     if (!this.#kept || !changes || changes.isReshaped || changes.isRelisted || changes.edited.size > 0) {
       const disk = new Disk();
-      this.#kept = { disk, key, layout: this.#make(disk, exclude, []) };
+      this.#kept = { disk, key, layout: this.#make(disk, { exclude, lint, paths: [] }) };
       this.#kept.layout.catch(() => {
         this.#kept = undefined;
       });
     }
     const layout = await this.#kept.layout;
     const uncovered = paths.filter((path) => !layout.covers(path));
-    return uncovered.length === 0 ? layout : this.#make(new Disk(), exclude, uncovered);
+    return uncovered.length === 0 ? layout : this.#make(new Disk(), { exclude, lint, paths: uncovered });
   }
 
-  async #make(disk: Disk, exclude: readonly Exclusion[], named: readonly string[]): Promise<Layout> {
+  async #make(disk: Disk, { exclude, lint, paths: named }: Required<LayoutRequest>): Promise<Layout> {
     const began = Date.now();
     const workspace = this.#workspace;
     const surveyed = survey(disk, workspace, named);
     const { files } = surveyed;
     const own = [...files.keys()].filter((path) => files.get(path) === "own");
-    const byName = grouped(files.keys(), (path) => basename(path));
     const site: Site = {
       workspace,
       disk,
       users: this.#users,
       commands: new Commands(this.#log),
-      named: (names, evenIgnored) =>
-        names
-          .flatMap((name) => byName.get(name) ?? [])
-          .filter((path) => evenIgnored || files.get(path) === "own")
-          .sort((a, b) => dirname(a).length - dirname(b).length),
+      named: filesNamed(surveyed),
+      lint,
     };
     const byLanguage = grouped(own, (path) => languageOf(this.#languages, path));
     const found = this.#languages.map(async (language): Promise<[Language, Project[]]> => {

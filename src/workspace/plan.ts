@@ -75,12 +75,13 @@ export function plan({ files, projects, isExcluded, named = [] }: PlanInput): Pl
   const members = new Map<Project, string[]>();
   for (const source of sources) {
     const { path, language, barred, linting } = source;
-    const strays = !barred && isStray(source) && !named.some((one) => isInside(one, path));
+    const isUnserved = source.home?.skip?.(path)?.state === "another language";
+    const strays = !barred && !isUnserved && isStray(source) && !named.some((one) => isInside(one, path));
     const home = strays || barred === HIDDEN ? undefined : source.home;
     const lints = barred ? [] : linting.flatMap((linter) => projectFor(linter, path) ?? []);
     const skip = barred ?? (strays ? STRAY : home ? home.skip?.(path) : homeless(language, lints.length > 0));
     const judges = [...(home && !skip ? [home] : []), ...lints.filter((project) => !project.skip?.(path))];
-    placements.set(path, { home, judges, skip: skip ?? (judges.length > 0 ? undefined : lints[0]?.skip?.(path)) });
+    placements.set(path, { home, judges, skip: skip ?? lints.map((project) => project.skip?.(path)).find(Boolean) });
     for (const project of [...(home ? [home] : []), ...lints]) addTo(members, project, path);
   }
   const planned = [...projects].flatMap(([language, list]) =>
@@ -109,11 +110,10 @@ function homeless(language: Language | undefined, isLinted: boolean): Skip | und
 function strayTest(sources: readonly Source[]): (source: Source) => boolean {
   const isLoose = ({ home }: Source): boolean => home?.isLoose === true;
   const isIncidental = (source: Source): boolean => source.language?.isIncidental?.(source.path) === true;
-  const hasSubstance = sources.some((source) => source.home && !(isLoose(source) && isIncidental(source)));
-  const homes = grouped(
-    sources.filter((source) => source.home),
-    (source) => source.home as Project,
-  );
+  const isServed = ({ home, path }: Source): boolean =>
+    home !== undefined && home.skip?.(path)?.state !== "another language";
+  const hasSubstance = sources.some((source) => isServed(source) && !(isLoose(source) && isIncidental(source)));
+  const homes = grouped(sources.filter(isServed), (source) => source.home as Project);
   const real = [...homes.keys()].filter((project) => !project.isLoose);
   return (source) => {
     if (!isLoose(source)) return false;

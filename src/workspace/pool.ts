@@ -8,7 +8,7 @@ import type { Client } from "../client/client.ts";
 import { Session } from "../client/session.ts";
 import { languagesFor } from "../languages/index.ts";
 import type { Job, Project } from "../languages/language.ts";
-import { otherBuildOf } from "../languages/language.ts";
+import { otherBuildOf, standIn } from "../languages/language.ts";
 import { checkerOf } from "../languages/server-checker.ts";
 import type { UserServers } from "../languages/user-servers.ts";
 import { type Layout, Layouts } from "./layout.ts";
@@ -145,7 +145,11 @@ export class Pool {
 
   /** Stops what served only projects that are gone. */
   async keepOnly({ plan }: Layout): Promise<void> {
-    const projects = [...plan.projects.keys()].flatMap((project) => [project, otherBuildOf(project) ?? project]);
+    const projects = [...plan.projects.keys()].flatMap((project) => [
+      project,
+      otherBuildOf(project) ?? project,
+      standIn(project, "beside") ?? project,
+    ]);
     const wanted = new Set<Resident | undefined>([
       ...projects.map((project) => this.#runners.get(checkerOf(project).key)),
       ...projects.map((project) => this.#sessions.get(project.server.key)),

@@ -8,6 +8,7 @@ import type { Project } from "../languages/language.ts";
 import { distinct } from "./distinct.ts";
 import { HIDDEN, type Placement } from "./plan.ts";
 import type { Outcome } from "./runner.ts";
+import { mergeShared } from "./shared-findings.ts";
 import type { Standing } from "./survey.ts";
 
 export interface FileDiagnostics {
@@ -40,10 +41,13 @@ export interface CheckResult {
   readonly others: readonly string[];
   /** The severity of each diagnostic that is about a file which the project's own command would not fail on. */
   readonly foreign: readonly number[];
+  /** The names of the linters that ran. */
+  readonly linters?: readonly string[];
 }
 
 export interface Run {
   readonly checker: string;
+  readonly isLinter?: boolean;
   readonly projects: readonly Project[];
   readonly outcome: Outcome;
 }
@@ -73,8 +77,11 @@ export function resultOf(input: ResultInput): CheckResult {
   for (const path of scope) {
     const { judges, skip } = sources.get(path) as Placement;
     // A compiler reads what its config names, in a hidden folder too.
-    const volunteers = skip === HIDDEN ? runs.filter((run) => run.outcome.settled.has(path)) : [];
+    const volunteers = skip === HIDDEN ? runs.filter((run) => !run.isLinter && run.outcome.settled.has(path)) : [];
     const asked = volunteers.length > 0 ? volunteers : judges.map((project) => runOf.get(project) as Run);
+    // A linter reads what its own config names, also what the type checker leaves out.
+    for (const run of skip === HIDDEN ? runs.filter((one) => one.isLinter) : [])
+      note(path, run, saidOf(path, run.outcome));
     for (const run of asked) note(path, run, saidOf(path, run.outcome));
     const verdicts = [...(skip && volunteers.length === 0 ? [skip] : []), ...asked.map((run) => skipOf(path, run))];
     const gravest = GRAVITY.map((state) => verdicts.find((one) => one?.state === state)).find(Boolean);
@@ -102,9 +109,23 @@ export function resultOf(input: ResultInput): CheckResult {
     .map(([path, list]) => {
       const isSide = sources.get(path)?.home?.isSide ?? sideOthers.has(path);
       const readBy = Math.max(...runs.map(({ outcome }) => outcome.readBy.get(path) ?? 0));
-      return { path, diagnostics: distinct(list), isSide, readBy: readBy || undefined };
+      return {
+        path,
+        diagnostics: runs.length > 1 ? mergeShared(distinct(list)) : distinct(list),
+        isSide,
+        readBy: readBy || undefined,
+      };
     });
-  return { workspace, named, files, checked, skipped: skippedOf(states, sources), others: [...others], foreign };
+  return {
+    workspace,
+    named,
+    files,
+    checked,
+    skipped: skippedOf(states, sources),
+    others: [...others],
+    foreign,
+    linters: runs.flatMap((run) => (run.isLinter ? [run.checker] : [])),
+  };
 }
 
 function saidOf(path: string, { settled, mentioned }: Outcome): readonly Diagnostic[] {

@@ -1,7 +1,9 @@
 /** The first step of a check: every file of the workspace, and which of them git ignores. */
-import { join, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { basename, dirname, join, sep } from "node:path";
 import type { Disk, Entry } from "../base/disk.ts";
+import { grouped } from "../base/groups.ts";
+import type { Rules } from "../base/ignores.ts";
+import { isIgnored, patternsOf } from "../base/ignores.ts";
 import { ancestors, isInside } from "../base/paths.ts";
 
 /**
@@ -19,12 +21,6 @@ export interface Survey {
   readonly folders: ReadonlyMap<string, Standing>;
   /** Folders of the project's own that could not be listed. */
   readonly unreadable: readonly string[];
-}
-
-interface Rules {
-  /** With a separator at its end. */
-  readonly folder: string;
-  readonly patterns: Ignore;
 }
 
 /** What a folder passes on to those inside it. */
@@ -90,10 +86,6 @@ function isForeignMark(disk: Disk, folder: string, { name, kind }: Entry): boole
   return /[\\/]worktrees[\\/][^\\/]+\s*$/.test(disk.text(join(folder, name)) ?? "");
 }
 
-function patternsOf(text: string | readonly string[]): Ignore {
-  return ignore({ allowRelativePaths: true, ignorecase: process.platform !== "linux" }).add(text);
-}
-
 function rulesOf(disk: Disk, folder: string, file: string): Rules {
   return { folder: join(folder, sep), patterns: patternsOf(disk.text(join(folder, file)) ?? "") };
 }
@@ -108,22 +100,12 @@ function rulesAbove(disk: Disk, root: string): Rules[] {
   return rules.filter((one) => one.folder === join(root, sep) || !isIgnored([one], root + sep));
 }
 
-/** The nearest file with a rule that matches decides. */
-function isIgnored(rules: readonly Rules[], path: string): boolean {
-  for (const { folder, patterns } of rules) {
-    const { ignored, unignored } = patterns.test(path.slice(folder.length).replaceAll(sep, "/"));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
-/** Gitignore patterns, and the folder that they are measured from. */
-export interface Exclusion {
-  readonly folder: string;
-  readonly patterns: readonly string[];
-}
-
-export function excluder(exclusions: readonly Exclusion[]): (path: string) => boolean {
-  const all = exclusions.map(({ folder, patterns }) => ({ folder: join(folder, sep), patterns: patternsOf(patterns) }));
-  return (path) => all.some((rules) => path.startsWith(rules.folder) && isIgnored([rules], path));
+/** Finds a survey's files by their names, outermost first. Ignored and hidden files count only with `evenIgnored`. */
+export function filesNamed({ files }: Survey): (names: readonly string[], evenIgnored?: boolean) => string[] {
+  const byName = grouped(files.keys(), (path) => basename(path));
+  return (names, evenIgnored) =>
+    names
+      .flatMap((name) => byName.get(name) ?? [])
+      .filter((path) => evenIgnored || files.get(path) === "own")
+      .sort((a, b) => dirname(a).length - dirname(b).length);
 }

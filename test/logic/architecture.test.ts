@@ -2,6 +2,7 @@
 import { expect, test } from "bun:test";
 import { dirname, join } from "node:path";
 import { PROJECT } from "../../scripts/compile.ts";
+import { WORKERS } from "../../src/languages/worker-code.ts";
 import { read } from "../support/files.ts";
 
 const rows = [...read(PROJECT, "docs/architecture.md").matchAll(/^\| `([\w.]+)\/?` \|.*\| (.*) \|$/gm)];
@@ -10,7 +11,7 @@ const MAY_IMPORT = new Map(
 );
 const FILES = [...new Bun.Glob("**/*.ts").scanSync(join(PROJECT, "src"))].filter((file) => !file.endsWith(".d.ts"));
 
-const WORKER = "languages/typescript/worker/main.ts";
+const ON_NODE = ["index.ts", ...Object.values(WORKERS).map((file) => `languages/${file}`)];
 const TESTS = [...new Bun.Glob("test/logic/*.ts").scanSync(PROJECT)].map((file) => read(PROJECT, file));
 
 const source = (file) => read(PROJECT, join("src", file));
@@ -46,13 +47,11 @@ test("the rewriting has no I/O, clock or logger, and what runs on Node no Bun AP
       /\b(?:async|Promise|Date|setTimeout|console|process)\b[ .(<]|"node:(?!buffer)/.test(source(file)),
     ),
   ).toEqual([]);
-  expect(
-    [...reachedFrom("index.ts"), ...reachedFrom(WORKER)].filter((file) => /\bBun\.|"bun"/.test(source(file))),
-  ).toEqual([]);
+  expect(ON_NODE.flatMap(reachedFrom).filter((file) => /\bBun\.|"bun"/.test(source(file)))).toEqual([]);
 });
 
 test("no file and no export is unused", () => {
-  const reached = [...reachedFrom("index.ts"), ...reachedFrom("cli/main.ts"), ...reachedFrom(WORKER)];
+  const reached = [...ON_NODE, "cli/main.ts"].flatMap(reachedFrom);
   expect(FILES.filter((file) => !reached.includes(file))).toEqual([]);
   const unused = FILES.filter((file) => file !== "index.ts").flatMap((file) => {
     const names = [...source(file).matchAll(/^export (?:async )?(?:function|const|class) (\w+)/gm)].map(

@@ -27,8 +27,9 @@ test("a template is used only where it saves a good deal, and never in a message
 test("a message stands before many positions, and after a few", () => {
   expect(linesFor(warnings(2, () => "Unused"))).toEqual(["a.ts", "warning 1:1 2:1 Unused"]);
   expect(linesFor(warnings(30, () => "Unused"))).toEqual([
+    "a.ts",
     "warning Unused",
-    expect.stringMatching(/^a.ts:1:1 2:1 .* 30:1$/),
+    expect.stringMatching(/^1:1 2:1 .* 30:1$/),
   ]);
 });
 

@@ -99,7 +99,7 @@ export function jsonLines(text) {
 const probes = new Map();
 
 function runs(tool) {
-  const flag = { gopls: "version", go: "version" }[tool] ?? "--version";
+  const flag = { gopls: "version", go: "version", jdtls: "--help" }[tool] ?? "--version";
   if (!probes.has(tool))
     probes.set(tool, Bun.which(tool, ENV) !== null && Bun.spawnSync([tool, flag], { env: ENV }).success);
   return probes.get(tool);

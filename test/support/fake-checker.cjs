@@ -18,7 +18,7 @@ const publish = (uri, diagnostics) =>
 const published = new Map();
 
 function analyse({ uri, languageId }, text) {
-  if (is("silent") || text.includes("SILENT")) return;
+  if (is("silent") || is("refreshes") || text.includes("SILENT")) return;
   const found = text.split("\n").flatMap((line, index) => (line.includes("BAD") ? [error(index, line.trim())] : []));
   if (is("thrifty") && published.get(uri) === JSON.stringify(found)) return;
   published.set(uri, JSON.stringify(found));
@@ -38,9 +38,14 @@ function analyse({ uri, languageId }, text) {
 }
 
 const answers = {
-  initialize: () => ({ capabilities: { diagnosticProvider: is("both") ? {} : undefined } }),
+  initialize: () => ({ capabilities: { diagnosticProvider: is("both") || is("refreshes") ? {} : undefined } }),
   shutdown: () => null,
-  "textDocument/diagnostic": () => ({ kind: "full", items: [error(0, "B"), error(0, "C")] }),
+  "textDocument/diagnostic"() {
+    if (!is("refreshes") || published.has("started")) return { kind: "full", items: [error(0, "B"), error(0, "C")] };
+    published.set("started");
+    setTimeout(() => send({ id: "again", method: "workspace/diagnostic/refresh" }), 50);
+    return { kind: "full", items: [] };
+  },
   "textDocument/documentSymbol": () => [{ name: "old", kind: 12, range: range(0), selectionRange: range(0) }],
   "textDocument/definition": ({ textDocument }) => [{ uri: textDocument.uri, range: range(0) }],
   "textDocument/rename": ({ textDocument, newName: newText }) => ({

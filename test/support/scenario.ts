@@ -1,10 +1,10 @@
 /** A test of `check` as data: a project, and what the answer must be after each change to it. */
 import { expect } from "bun:test";
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { folder, needing } from "./environment.ts";
+import { join, relative, resolve } from "node:path";
+import { folder, needing, run } from "./environment.ts";
 import { read, write } from "./files.ts";
-import { errorPlaces } from "./languages.ts";
+import { distinct, errorPlaces } from "./languages.ts";
 import { lspzIn } from "./workspace.ts";
 
 /**
@@ -12,9 +12,9 @@ import { lspzIn } from "./workspace.ts";
  *
  * A step may `write` and `remove` files, or `act`, and then runs `check` with `args`. `errors` are the places of all
  * errors, the status follows from them unless it is given, and the summary must match `says`. A fresh lspz must give
- * the same answer as the warm one.
+ * the same answer as the warm one, and the command in `truth` the same errors, which its pattern finds.
  */
-export function scenario(name, { needs = [], files, prepare, config, env, steps }) {
+export function scenario(name, { needs = [], files, prepare, config, env, truth, steps }) {
   needing(...needs)(name, async () => {
     const root = join(folder(), "project");
     write(root, { ".git/HEAD": "", ...(typeof files === "function" ? files(root) : files) });
@@ -35,6 +35,13 @@ export function scenario(name, { needs = [], files, prepare, config, env, steps 
         status,
       });
       expect(warm.err, story).toMatch(says);
+      if (truth && !step.args) {
+        const { out, err } = await run(truth.command, { cwd: root });
+        const places = [...Bun.stripANSI(out + err).matchAll(truth.error)].map(
+          ([, file, line]) => `${relative(root, resolve(root, file))}:${line}`,
+        );
+        expect(distinct(places), `step ${index + 1}: ${out}${err}`).toEqual(errors.toSorted());
+      }
       if (index > 0) expect(await lspz("check", "--format", "raw", "--no-daemon", ...args), story).toEqual(warm);
     }
   });

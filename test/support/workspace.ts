@@ -1,6 +1,7 @@
 import { afterEach } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { TOOLS } from "../../scripts/tools.ts";
 import { folder, lspz, NODE, PROJECT } from "./environment.ts";
 import { link, write } from "./files.ts";
 
@@ -62,4 +63,16 @@ export function makeEnvironment(root, installed = {}) {
   Bun.spawnSync(["python3", "-m", "venv", "--without-pip", environment]);
   const [version] = readdirSync(join(environment, "lib"));
   return write(join(environment, "lib", version, "site-packages"), installed);
+}
+
+/** An environment with Node and this project's own packages, and no other checker. */
+export function withoutExtras() {
+  const bin = folder();
+  link(bin, "node", NODE);
+  return { PATH: `${bin}:${join(PROJECT, "node_modules", ".bin")}` };
+}
+
+/** Gives the project at `root` the packages that scripts/install-tools.sh has installed. */
+export function installExtras(root) {
+  link(root, "node_modules", join(TOOLS, "npm", "node_modules"));
 }

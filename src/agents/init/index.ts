@@ -1,4 +1,5 @@
 /** Registers lspz with an agent, or takes it out again. Every file is worked out before any is written. */
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
@@ -9,6 +10,7 @@ import { reasonOf, UserError } from "../../base/user-error.ts";
 import { selfCommand } from "../../daemon/address.ts";
 import type { ConfigEdit } from "./config-edit.ts";
 import { Unparsable } from "./jsonc-edit.ts";
+import { lintersIn, linting } from "./linting.ts";
 import { SETUPS, type Setup } from "./setups.ts";
 
 export interface InitOptions {
@@ -37,9 +39,9 @@ export function init(setup: Setup, options: InitOptions): string {
   const { root, isGlobal, remove } = options;
   const fileOf = ({ files }: ConfigEdit): string =>
     files.find((file) => existsSync(resolve(root, file))) ?? (files[0] as string);
-  const planned = [...grouped(setup.edits(isGlobal ? setup.home() : undefined), fileOf)].map(([name, edits]) =>
-    plan(name, edits, options),
-  );
+  const linters = isGlobal || remove ? [] : lintersIn(root);
+  const all = [...setup.edits(isGlobal ? setup.home() : undefined), ...(linters.length > 0 ? [linting] : [])];
+  const planned = [...grouped(all, fileOf)].map(([name, edits]) => plan(name, edits, options));
   const changed = planned.filter(({ before, after }) => before?.text !== after);
   const names = planned.map((file) => file.name).join(" and ");
   if (changed.length === 0) return `lspz is ${remove ? "not" : "already"} in ${names}; nothing to do`;
@@ -52,10 +54,10 @@ export function init(setup: Setup, options: InitOptions): string {
     return `${diffs.join("")}dry run: nothing was written`;
   }
   for (const file of changed) write(file, root);
-  const lines = changed.map(
-    ({ name, before }) =>
-      `${remove ? "removed lspz from" : before?.text.includes("lspz") ? "updated lspz in" : "added lspz to"} ${name}`,
-  );
+  const lines = changed.map(({ name, before }) => {
+    if (linting.files.includes(name)) return `turned linting on in ${name}, for ${linters.join(" and ")}`;
+    return `${remove ? "removed lspz from" : before?.text.includes("lspz") ? "updated lspz in" : "added lspz to"} ${name}`;
+  });
   const warning = `Opening ${isGlobal ? "any" : "this"} project in ${setup.title} will now run the project's own tools, such as its compiler and build scripts.`;
   return [...lines, ...(remove ? [] : [setup.next, warning])].join("\n");
 }

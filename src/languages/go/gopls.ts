@@ -1,5 +1,6 @@
 /** gopls has a command that diagnoses the workspace and returns once it has pushed the results. */
 
+import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
@@ -94,6 +95,10 @@ class GoplsDriver implements Driver {
       );
     const changes = all.filter(({ path }) => server.isSource(path));
     if (all.some((change) => !server.isSource(change.path) && isUnseen(change))) return false;
+    // It keeps some of what it knew of a package whose last file has gone.
+    const isEmptied = (folder: string): boolean =>
+      !existsSync(folder) || !readdirSync(folder).some((name) => name.endsWith(".go"));
+    if (changes.some(({ path, kind }) => kind === "deleted" && isEmptied(dirname(path)))) return false;
     for (const { path, kind } of changes) {
       const [before, now] = [this.#buildLines.get(path) ?? "", buildLinesOf(path)];
       if (now !== before && `${before}${now}`.includes("go:embed")) return false;

@@ -1,12 +1,22 @@
-/** Any other server. With no signal of its own to go by, it has settled once it has answered for each file and gone quiet. */
-
+/**
+ * Any other server. It has settled once it has answered for each file and gone quiet, and how long the quiet must last
+ * depends on what signs it gives.
+ */
+import type { Diagnostic } from "vscode-languageserver-protocol";
 import { forEachInFlight } from "../../base/batches.ts";
 import { extensionOf } from "../../base/paths.ts";
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
 import { isSourceExtension } from "./language-ids.ts";
 
-/** Longer than the 2 s that servers have been seen to leave between an early empty list and the real one. */
-const QUIET_MS = 3000;
+const QUIET_MS = {
+  /** Longer than the 2 s that servers have been seen to leave between an early empty list and the real one. */
+  pushing: 3000,
+  /** After it has reported the end of its work, in which a list may still be on its way. */
+  finished: 500,
+  /** A server that is still starting may answer a pull with nothing, and then ask to be pulled again. */
+  starting: 700,
+  pulled: 0,
+};
 /** Files that no server takes settings from. */
 const INERT = /\.(?:md|rst|log|png|jpe?g|gif|svg|ico|pdf|woff2?|o|pyc|class|swp|tmp)$/i;
 
@@ -25,13 +35,28 @@ function drive(server: Server): Driver {
   const opened = new Set<string>();
   const pulls = (): boolean => Boolean(server.capabilities.diagnosticProvider);
   const hasAnswered = (path: string): boolean => server.pushes.get(path)?.fresh === true;
-  let isQuiet = false;
-  let isWarm = false;
+  let [isQuiet, isWarm, refreshes] = [false, false, 0];
+  /** Work that it reported has ended since it had a list for every file. */
+  let hasFinished = false;
+  server.listen((method, { value }) => {
+    if (method === "workspace/diagnostic/refresh") refreshes++;
+    if (method === "$/progress" && (value as { kind?: string })?.kind === "end")
+      hasFinished = [...opened].every(hasAnswered);
+  });
+  const quietMs = (): number => {
+    if (hasFinished) return QUIET_MS.finished;
+    return !pulls() || server.pushes.size > 0 ? QUIET_MS.pushing : isWarm ? QUIET_MS.pulled : QUIET_MS.starting;
+  };
   const quiet = async (): Promise<void> => {
     while (!isQuiet) {
       await server.until(() => server.progress.size === 0);
-      isQuiet = !(await server.until(() => server.progress.size > 0, QUIET_MS));
+      const wanted = quietMs();
+      isQuiet = !(await server.until(() => server.progress.size > 0 || quietMs() !== wanted, wanted));
     }
+  };
+  const stir = (): void => {
+    isQuiet = false;
+    hasFinished = false;
   };
   return {
     update(all) {
@@ -41,7 +66,7 @@ function drive(server: Server): Driver {
       const isTellable = (path: string): boolean =>
         server.isSource(path) || server.watches(path) || isSourceExtension(extensionOf(path));
       if (!changes.every(({ path }) => isTellable(path))) return false;
-      isQuiet = false;
+      stir();
       isWarm = true;
       server.sendChanges(changes);
       for (const { path, kind } of changes) {
@@ -55,29 +80,36 @@ function drive(server: Server): Driver {
       }
       return true;
     },
-    disturbed() {
-      isQuiet = false;
-    },
+    disturbed: stir,
     async ready(files) {
       for (const path of files.filter((file) => !opened.has(file))) {
         opened.add(path);
         server.send(path);
-        isQuiet = false;
+        stir();
       }
+      await quiet();
+    },
+    async collect(files, verdicts) {
       await quiet();
       // Some servers keep silent about a list that has not changed. Failing here brings a fresh one, which cannot.
       if (isWarm && !pulls() && ![...opened].every(hasAnswered)) throw new Error("did not answer for every file");
-    },
-    async collect(files, verdicts) {
       if (!pulls() && !files.every(hasAnswered)) {
-        isQuiet = !(await server.until(() => files.every(hasAnswered), Math.max(0, verdicts.patienceMs - QUIET_MS)));
+        isQuiet = !(await server.until(
+          () => files.every(hasAnswered),
+          Math.max(0, verdicts.patienceMs - QUIET_MS.pushing),
+        ));
         await quiet();
       }
+      const pulled = new Map<string, Diagnostic[]>();
+      for (let seen = -1; pulls() && seen !== refreshes; ) {
+        seen = refreshes;
+        await forEachInFlight(files, async (path) => void pulled.set(path, await server.pull(path)));
+        // Some servers load the project only when they are first pulled.
+        if (!isWarm) await server.until(() => seen !== refreshes, QUIET_MS.finished);
+      }
+      isWarm ||= pulls();
       const pushed = (path: string) => (hasAnswered(path) && server.pushes.get(path)?.diagnostics) || [];
-      if (pulls())
-        await forEachInFlight(files, async (path) =>
-          verdicts.settle(path, [...(await server.pull(path)), ...pushed(path)]),
-        );
+      for (const [path, diagnostics] of pulled) verdicts.settle(path, [...diagnostics, ...pushed(path)]);
       for (const path of server.pushes.keys()) {
         if (hasAnswered(path) && !(pulls() && opened.has(path))) verdicts.settle(path, pushed(path));
       }

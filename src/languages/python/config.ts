@@ -36,7 +36,7 @@ function pathsIn(path: string, disk: Disk, pick: (config: Partial<Config>) => un
 }
 
 /** A pattern matches a file, or a folder and all below it. Only `*` and `?` are wildcards. */
-function matcher(patterns: readonly string[]): (path: string) => boolean {
+export function matcher(patterns: readonly string[]): (path: string) => boolean {
   const globs = patterns
     .map((pattern) => pattern.replaceAll(sep, "/").replace(/[[\]{}!\\]/g, "\\$&"))
     .flatMap((pattern) => [new Bun.Glob(pattern), new Bun.Glob(`${pattern}/**`)]);

@@ -6,6 +6,7 @@ import { launches } from "../../client/launch.ts";
 import { findPrograms } from "../../client/programs.ts";
 import type { ServerRecord } from "../../client/record.ts";
 import { leftOut, NO_DEPENDENCIES } from "../../client/verdicts.ts";
+import { batchSpec } from "../batch-checker.ts";
 import { foldersAround, type Language, type Project, type Site } from "../language.ts";
 import { configIn, extraPathsOf, membershipOf } from "./config.ts";
 import {
@@ -18,10 +19,11 @@ import {
 } from "./environments.ts";
 import { dependenciesIn, hasMember } from "./manifests.ts";
 import { move } from "./move.ts";
+import { OTHER_CHECKERS, setupFor } from "./other-checkers.ts";
 import { basedpyright, pyright } from "./pyright.ts";
 import { SYNTAX } from "./syntax.ts";
 
-const MANIFESTS = ["pyproject.toml", "pyrightconfig.json", "setup.py", "setup.cfg"];
+const MANIFESTS = ["pyproject.toml", "pyrightconfig.json", "setup.py", "setup.cfg", "ty.toml", "pyrefly.toml"];
 /** These also lie in folders such as `docs` and `tests`, so inside a project they need an environment to count. */
 const WEAK_MARKERS = ["requirements.txt", "Pipfile"];
 const NOT_INCLUDED = leftOut("not in pyright's config", "add it to the config's include");
@@ -30,7 +32,7 @@ export const PYTHON: Language = {
   name: "Python",
   extensions: [".py", ".pyi", ".ipynb"],
   markers: MANIFESTS,
-  servers: [basedpyright, pyright],
+  servers: [basedpyright, pyright, ...OTHER_CHECKERS.map((one) => one.record)],
   syntax: SYNTAX,
   move,
   programs: ["python3", "python", "node"],
@@ -90,7 +92,7 @@ async function projectAt(
   own: Root,
   all: readonly Root[],
   site: Site,
-  records: readonly ServerRecord[],
+  servers: readonly ServerRecord[],
 ): Promise<Project> {
   const { root, isSide, isLoose, lacksPackages } = own;
   const { workspace, disk } = site;
@@ -103,7 +105,34 @@ async function projectAt(
   const searched = mayReachOut
     ? [...extraPathsOf(config, disk), ...linkedFolders(await packageFolders(root, site), disk)]
     : [];
+  const records = servers.filter((record) => !record.isOptional);
   const [launch] = launches(records, workspace, [root]);
+  const others = OTHER_CHECKERS.flatMap((other) => {
+    const record = servers.find(({ name }) => name === other.record.name);
+    const isUsable = record && findPrograms(record.name, place).length > 0;
+    return isUsable ? [{ ...other, record, setup: setupFor(other, root, disk) }] : [];
+  });
+  // A project with a config for pyright too keeps pyright.
+  const isPyrights = launch !== undefined && (config !== undefined || launch.record.name in site.users);
+  const other =
+    others.find(({ record }) => record.name in site.users) ??
+    others.find(({ setup }) => setup && !isPyrights) ??
+    (launch ? undefined : others[0]);
+  if (other) {
+    const { record, batch, setup } = other;
+    const notIncluded = leftOut(`not in ${record.name}'s config`, "add it to the config's include");
+    return {
+      root,
+      isSide,
+      isLoose,
+      config: setup?.config,
+      environment: interpreterOf(place),
+      agreesWith: `${record.name} check`,
+      skip: (path) => (setup?.holds(path) === false ? notIncluded : lacksPackages ? NO_DEPENDENCIES : undefined),
+      checker: batchSpec(batch, root),
+      server: { key: `${record.name} ${root}`, records: [record] },
+    };
+  }
   return {
     root,
     config,

@@ -111,3 +111,16 @@ export async function checkNotebook(server: Server, path: string): Promise<Diagn
     });
   }
 }
+
+/** Where a position in one of a notebook's cells, of any kind and counted from 0, stands in its file. */
+export function placeInNotebook(path: string, index: number, position: Position): Position {
+  const text = readOrEmpty(path);
+  const tree = parseTree(text);
+  const offset = tree && findNodeAtLocation(tree, ["cells", index])?.offset;
+  return (
+    cellsOf(text)?.[codeCellsIn(text)?.findIndex(({ cell }) => cell.offset === offset) ?? -1]?.placeOf(position) ?? {
+      line: 0,
+      character: 0,
+    }
+  );
+}

@@ -3,6 +3,7 @@
 import { dirname, join } from "node:path";
 import { isInside } from "../../base/paths.ts";
 import { findPrograms } from "../../client/programs.ts";
+import type { Site } from "../language.ts";
 import { foldersAround, type Language } from "../language.ts";
 import { ownSettings } from "../user-servers.ts";
 import { CargoChecker, type RustProject } from "./cargo.ts";
@@ -14,11 +15,19 @@ import { SYNTAX } from "./syntax.ts";
 
 const MANIFEST = "Cargo.toml";
 
+/** clippy does all that `cargo check` does, so it runs in that one's place. */
+function hasClippyConfig({ named, disk }: Pick<Site, "named" | "disk">): boolean {
+  const setsLints = (path: string): boolean =>
+    /^\s*\[(?:workspace\.)?lints\.clippy\]|^\s*clippy\./m.test(disk.text(path) ?? "");
+  return named(["clippy.toml", ".clippy.toml"]).length > 0 || named([MANIFEST]).some(setsLints);
+}
+
 export const RUST: Language = {
   name: "Rust",
   extensions: [".rs"],
   markers: [MANIFEST],
   servers: [rustAnalyzer],
+  isConfigured: hasClippyConfig,
   syntax: SYNTAX,
   move,
   programs: ["cargo", "rustc"],
@@ -32,7 +41,11 @@ export const RUST: Language = {
     // cargo reads these for itself, and reading them here makes the plan follow their changes.
     for (const manifest of [...above, ...manifests]) disk.text(manifest);
     const user = users[rustAnalyzer.name];
-    const command = cargoCommand(ownSettings(rustAnalyzer.name, user), user?.env);
+    const isLinted = (site.lint && hasClippyConfig(site)) || (users.clippy !== undefined && !users.clippy.disabled);
+    const command = cargoCommand(
+      { ...(isLinted && { "check.command": "clippy" }), ...ownSettings(rustAnalyzer.name, user) },
+      user?.env,
+    );
     const projects: RustProject[] = [];
     const members = new Set<string>();
     for (const config of manifests) {

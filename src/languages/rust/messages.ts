@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Diagnostic, Range } from "vscode-languageserver-protocol";
 import { isInside, uriOf } from "../../base/paths.ts";
 import { errorAt } from "../../client/verdicts.ts";
+import { withSafeFix } from "../linters/safe-fix.ts";
 
 interface Span {
   readonly file_name: string;
@@ -16,6 +17,7 @@ interface Span {
   readonly text: readonly { readonly text: string }[];
   readonly label: string | null;
   readonly suggested_replacement: string | null;
+  readonly suggestion_applicability: string | null;
   readonly expansion: { readonly span: Span } | null;
 }
 
@@ -100,5 +102,12 @@ export function locate(found: RustcMessage, root: string, crateRoot: string): Lo
     message: lines.filter(Boolean).join("\n"),
     ...(relatedInformation.length > 0 && { relatedInformation }),
   };
-  return { path: place ? pathOf(place) : crateRoot, diagnostic };
+  const isSure = (span: Span): boolean =>
+    span.suggestion_applicability === "MachineApplicable" && !span.expansion && span.file_name === place?.file_name;
+  const fix =
+    diagnostic.source === "clippy"
+      ? children.find((child) => child.spans.length > 0 && child.spans.every(isSure))
+      : undefined;
+  const edits = fix?.spans.map((span) => ({ range: rangeOf(span), newText: span.suggested_replacement ?? "" }));
+  return { path: place ? pathOf(place) : crateRoot, diagnostic: withSafeFix(diagnostic, edits) };
 }

@@ -1,17 +1,10 @@
-/** Whether a project's own checker reads a component, such as a `.vue` file, that lspz cannot. */
+/** Whether a project's own checker reads a component, such as a `.vue` file. */
 import { dirname, extname, resolve, sep } from "node:path";
 import type { Disk } from "../../base/disk.ts";
 import { looseJson, stringsIn } from "../../base/manifests.ts";
 import { ancestors } from "../../base/paths.ts";
 import { configFamily, type TsConfig } from "./configs.ts";
 import { dependenciesIn } from "./packages.ts";
-
-/** For each kind of component, the command that checks it and the package that gives that. */
-export const COMPONENT_CHECKERS: Readonly<Record<string, { readonly command: string; readonly package: string }>> = {
-  ".vue": { command: "vue-tsc", package: "vue-tsc" },
-  ".svelte": { command: "svelte-check", package: "svelte-check" },
-  ".astro": { command: "astro check", package: "@astrojs/check" },
-};
 
 const MAX_EXTENDS = 8;
 
@@ -32,9 +25,8 @@ function matches(pattern: string, path: string): boolean {
 }
 
 /** A config's `include` takes it in by name, or takes it in by folder and the project depends on a tool that reads it. */
-export function isReadByOwnChecker(path: string, config: string, disk: Disk): boolean {
+export function isReadByOwnChecker(path: string, config: string, tool: string, disk: Disk): boolean {
   const extension = extname(path);
-  const tool = COMPONENT_CHECKERS[extension]?.package ?? "";
   const hasTool = ancestors(dirname(config)).some((folder) => dependenciesIn(folder, disk).includes(tool));
   return configFamily(config, disk).some((one) => {
     const files = patternsOf(one, "files", disk);

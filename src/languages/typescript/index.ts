@@ -1,5 +1,6 @@
+import { astroServer, COMPONENT_KINDS, svelteServer } from "../components/index.ts";
+import { denoServer } from "../deno/index.ts";
 import type { Language } from "../language.ts";
-import { COMPONENT_CHECKERS } from "./components.ts";
 import { CONFIG_NAMES } from "./configs.ts";
 import { move } from "./move.ts";
 import { nativeServer } from "./native-server.ts";
@@ -9,12 +10,12 @@ import { typescriptLanguageServer } from "./typescript-language-server.ts";
 
 export const TYPESCRIPT: Language = {
   name: "TypeScript",
-  extensions: [...Object.keys(typescriptLanguageServer.extensions), ...Object.keys(COMPONENT_CHECKERS)],
+  extensions: [...Object.keys(typescriptLanguageServer.extensions), ...Object.keys(COMPONENT_KINDS)],
   markers: [...CONFIG_NAMES, "package.json", "deno.json", "deno.jsonc"],
-  servers: [nativeServer, typescriptLanguageServer],
+  servers: [nativeServer, typescriptLanguageServer, denoServer, svelteServer, astroServer],
   syntax: SYNTAX,
   move,
-  programs: ["node"],
+  programs: ["node", "vue-tsc", "svelte-check", "astro-check"],
   variables: /^NODE_(?:OPTIONS|PATH)$/,
   isIncidental: (path) => JAVASCRIPT_FILE.test(path),
   findProjects(site, sources) {

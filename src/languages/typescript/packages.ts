@@ -60,3 +60,21 @@ export function compilerFor(place: Place, disk: Disk): CompilerPackage | undefin
   }
   return undefined;
 }
+
+/** A package that is installed for the project, or else beside its program on PATH. */
+export function findPackage(
+  name: string,
+  program: string,
+  place: Place,
+  disk: Disk,
+): { folder: string; version: string } | undefined {
+  const path = join("node_modules", name);
+  // Asking the disk too makes the plan follow a package that is installed later.
+  for (const above of ancestors(place.root)) disk.kind(join(above, path));
+  const beside = (): string[] => findPrograms(program, place).flatMap((one) => ancestors(canonical(one)));
+  const isIt = (folder: string): boolean => manifestIn(folder, disk).name === name;
+  const found = installedAround(place.root, place.workspace, path).find(isIt) ?? beside().find(isIt);
+  return found === undefined
+    ? undefined
+    : { folder: disk.target(found), version: manifestIn(found, disk).version ?? "" };
+}

@@ -2,14 +2,18 @@
 
 import { basename, dirname, extname, join } from "node:path";
 import type { Disk } from "../../base/disk.ts";
+import { grouped } from "../../base/groups.ts";
 import { listsMember } from "../../base/manifests.ts";
 import { ancestors, extensionOf, innermost, isInside, shown } from "../../base/paths.ts";
+import { launches } from "../../client/launch.ts";
 import type { ServerRecord } from "../../client/record.ts";
 import { failure, NO_DEPENDENCIES, type Skip } from "../../client/verdicts.ts";
+import { COMPONENT_KINDS } from "../components/index.ts";
+import { denoProject } from "../deno/index.ts";
 import { foldersAround, type Project, type Site } from "../language.ts";
 import { CompilerChecker } from "./compiler-checker.ts";
 import { COMPONENT_FILE } from "./component-files.ts";
-import { COMPONENT_CHECKERS, isReadByOwnChecker } from "./components.ts";
+import { isReadByOwnChecker } from "./components.ts";
 import { CONFIG_NAMES, configFamily, nearestConfig } from "./configs.ts";
 import { compilerFor, dependenciesIn } from "./packages.ts";
 import type { WorkerJob } from "./worker/protocol.ts";
@@ -23,10 +27,10 @@ export interface TypeScriptProject extends Project {
   readonly neighbourhood: Pick<WorkerJob, "configs" | "hasUnreadComponents">;
 }
 
-const DENO: Skip = { state: "another language", name: "Deno", remedy: "it is Deno code, so run deno check" };
 export const JAVASCRIPT_FILE = /\.[cm]?jsx?$/;
 
-export function findProjects(site: Site, sources: readonly string[], records: readonly ServerRecord[]): Project[] {
+export function findProjects(site: Site, sources: readonly string[], servers: readonly ServerRecord[]): Project[] {
+  const records = servers.filter((record) => !record.isOptional);
   const { workspace, disk, users } = site;
   const roots = new Set(site.named(CONFIG_NAMES).map(dirname));
   const above = roots.has(workspace) ? undefined : nearestConfig(foldersAround(workspace, disk), disk);
@@ -34,16 +38,40 @@ export function findProjects(site: Site, sources: readonly string[], records: re
   const places = configs.map((config) => ({ config, root: dirname(config), isSide: isSide(config, configs, site) }));
   const componentSkip = (path: string): Skip => {
     const config = innermost(places, path)?.config;
-    if (!config || basename(config) !== "tsconfig.json" || !isReadByOwnChecker(path, config, disk))
+    const { command = "", package: tool = "" } = COMPONENT_KINDS[extname(path)] ?? {};
+    if (!config || basename(config) !== "tsconfig.json" || !isReadByOwnChecker(path, config, tool, disk))
       return { state: "another language" };
     if (innermost(places, path)?.isSide && lacksPackages(dirname(config), places, disk)) return NO_DEPENDENCIES;
-    const extension = extname(path);
     return failure(
-      `lspz cannot read ${extension} files yet; run ${COMPONENT_CHECKERS[extension]?.command}`,
+      `${extname(path)} files need ${command} and its language server; to get them: npm install -D ${tool}${extname(path) === ".vue" ? " typescript-language-server" : ""}`,
       "unreadable",
     );
   };
-  const isServed = (path: string): boolean => records.some((record) => extensionOf(path) in record.extensions);
+  // A project has one kind of checker, so of several kinds of component the one with a checker of its own wins.
+  const homeOf = (path: string): string => innermost(places, path)?.root ?? workspace;
+  const supports = new Map(
+    [
+      ...grouped(
+        sources.filter((path) => COMPONENT_FILE.test(path)),
+        homeOf,
+      ),
+    ].map(([root, own]) => {
+      const config = places.find((place) => place.root === root)?.config;
+      const kinds = Object.entries(COMPONENT_KINDS)
+        .filter(([extension]) => own.some((path) => path.endsWith(extension)))
+        .reverse();
+      const found = kinds.map(([extension, kind]) => ({
+        extension,
+        support: kind.support({ root, workspace }, config, disk),
+      }));
+      const isRunnable = ({ support }: (typeof found)[number]): boolean =>
+        support !== undefined && (!support.records || launches(support.records, workspace, [root]).length > 0);
+      return [root, found.find(isRunnable)] as const;
+    }),
+  );
+  const isServed = (path: string): boolean =>
+    records.some((record) => extensionOf(path) in record.extensions) ||
+    supports.get(homeOf(path))?.extension === extensionOf(path);
   const components = new Map(
     sources.filter((path) => COMPONENT_FILE.test(path) && !isServed(path)).map((path) => [path, componentSkip(path)]),
   );
@@ -56,6 +84,7 @@ export function findProjects(site: Site, sources: readonly string[], records: re
     const compiler = compilerFor({ root, workspace }, disk);
     // Whoever configures a server has a reason to, such as a plugin that only the server loads.
     const usesApi = compiler?.hasApi && !records.some(({ name }) => name in users);
+    const support = supports.get(root)?.support;
     // One server holds any number of configs, but only one version of TypeScript.
     const folder = usesApi || !compiler ? outermostWith(root, compiler?.folder, site) : root;
     return {
@@ -73,6 +102,17 @@ export function findProjects(site: Site, sources: readonly string[], records: re
           }
         : undefined,
       ...own,
+      ...(support && {
+        agreesWith: support.agreesWith,
+        checker: support.checker,
+        server: {
+          key: `typescript ${root} components`,
+          records: support.records ?? records,
+          beside: support.beside,
+          reaches: [workspace],
+        },
+        ...(own.mayLackPackages && { skip: () => NO_DEPENDENCIES }),
+      }),
     };
   };
   const configured = places.map(({ root, config, isSide: side }) => {
@@ -88,7 +128,12 @@ export function findProjects(site: Site, sources: readonly string[], records: re
     .named(["deno.json", "deno.jsonc"])
     .filter((config) => !roots.has(dirname(config)))
     .map((config) =>
-      project(dirname(config), { config, agreesWith: "deno check", skip: () => DENO, isSide: configured.length > 0 }),
+      denoProject(
+        config,
+        configured.length > 0,
+        site,
+        servers.filter(({ name }) => name === "deno"),
+      ),
     );
   const real = [...configured, ...deno];
   const unconfigured = sources.filter((path) => !components.has(path) && !innermost(real, path));

@@ -12,9 +12,23 @@ const TOKENS = [C_COMMENT, DOUBLE_QUOTED, String.raw`(?<!\w)${SINGLE_QUOTED}`, T
 const HOLE = new RegExp(String.raw`(\$${BRACED})`);
 const maskScript = maskOf(new RegExp(TOKENS.join("|"), "g"), (token) => (token.startsWith("`") ? HOLE : undefined));
 
+function maskComponent(text: string, path: string): string {
+  const parts = text.split(
+    /((?<=<script\b[^>]*>)[\s\S]*?(?=<\/script>)|(?<=^---\r?\n)[\s\S]*?(?=\n---)|<style\b[\s\S]*?<\/style>)/,
+  );
+  const masks = parts.map((part, index) =>
+    index % 2 === 0
+      ? UNKNOWN_SYNTAX.mask(part, path)
+      : part.startsWith("<style")
+        ? part.replace(/v-bind\([^)]*\)|[^\r\n]/g, (one) => (one.length > 1 ? one : " "))
+        : maskScript(part),
+  );
+  return masks.join("");
+}
+
 export const SYNTAX: Syntax = {
   // In a component's markup, what stands between quotes may be code.
-  mask: (text, path) => (COMPONENT_FILE.test(path) ? UNKNOWN_SYNTAX.mask(text, path) : maskScript(text)),
+  mask: (text, path) => (COMPONENT_FILE.test(path) ? maskComponent(text, path) : maskScript(text)),
   imports:
     /\b(?:import|export)\s+(?:type\s+)?(?:[\w$]+\s*,?\s*)?(?:\{[^{}]*\}|\*(?:\s+as\s+[\w$]+)?)?\s*from\b|\{[^{}]*\}\s*=\s*(?:await\s+import|require)\s*\(/g,
   // Other packages see this one through the declarations that its build writes.

@@ -1,0 +1,10 @@
+/** A linter's own fix for a finding, which it vouches changes nothing of what the code does. */
+import type { Diagnostic, TextEdit } from "vscode-languageserver-protocol";
+
+export function withSafeFix(diagnostic: Diagnostic, edits: readonly TextEdit[] | undefined): Diagnostic {
+  return edits?.length ? { ...diagnostic, data: { safeFix: edits } } : diagnostic;
+}
+
+export function safeFixOf({ data }: Diagnostic): readonly TextEdit[] | undefined {
+  return data?.safeFix;
+}
