@@ -15,6 +15,7 @@ import { type EditAnswer, fixAnswer, moveAnswer, renameAnswer } from "../report/
 import { select } from "../report/select.ts";
 import { symbolAnswer } from "../report/symbol.ts";
 import { textAnswer } from "../report/text.ts";
+import { checkSince } from "../since/index.ts";
 import type { McpRoots } from "./mcp-roots.ts";
 
 export const INSTRUCTIONS =
@@ -48,10 +49,11 @@ export const TOOLS: Tool[] = [
   tool(
     "check",
     READS,
-    "The project's errors and warnings, as on disk now. Later calls list only new ones, unless all.",
+    "The project's errors and warnings, as on disk now. Later calls list only new ones, unless all. since: a git ref, for all that is new since it.",
     {
       paths: { type: "array", items: TEXT },
       all: SWITCH,
+      since: TEXT,
     },
   ),
   tool(
@@ -84,6 +86,7 @@ interface Arguments {
   readonly root?: string;
   readonly paths?: string[];
   readonly all?: boolean;
+  readonly since?: string;
   readonly target: string;
   readonly refs?: boolean;
   readonly impls?: boolean;
@@ -146,8 +149,17 @@ export class McpTools {
     return { text: symbolAnswer(result, { folder: context.folder, maxItems: MAX_ITEMS }), isError: false };
   }
 
-  async #check({ paths, all }: Arguments, context: Context, caller: Caller): Promise<ToolAnswer> {
+  async #check({ paths = [], all, since }: Arguments, context: Context, caller: Caller): Promise<ToolAnswer> {
     const { folder, options } = context;
+    if (since !== undefined) {
+      const { result, baseline } = await checkSince(context, since, paths, caller);
+      const budget = { characters: MAX_CHARACTERS, remedy: "narrow it with paths" };
+      const { text, isIncomplete } = textAnswer(select(result, { ...options, baseline, onlyNew: true }), {
+        folder,
+        budget,
+      });
+      return { text, isError: isIncomplete };
+    }
     const result = await context.check(paths, caller);
     // Nobody sees the answer to a cancelled call, so it must not advance the baseline.
     caller.gone.throwIfAborted();

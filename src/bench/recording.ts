@@ -1,9 +1,11 @@
 /** Reads recordings: JSON Lines, or the same messages pretty-printed or in an array. */
 
+import { parse } from "jsonc-parser";
+import type { Log } from "../base/log.ts";
 import { decodeUnicode } from "../base/text-file.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import { isFields } from "../codecs/shapes.ts";
-import { exchangeOf, publishedParams, type RecordedMessage } from "../rewrite/records.ts";
+import { exchangeOf, publishedParams, type RecordedMessage, withoutCutLine } from "../rewrite/records.ts";
 import {
   elementsAt,
   nestsTooDeep,
@@ -24,15 +26,17 @@ export interface RecordedLine extends RecordedMessage {
 const LF = 10;
 
 /** `-` or no path reads standard input. */
-export async function loadRecording(path = "-"): Promise<RecordedLine[]> {
+export async function loadRecording(log: Log, path = "-"): Promise<RecordedLine[]> {
   const name = path === "-" ? "stdin" : path;
   const bytes = await (path === "-" ? Bun.stdin : Bun.file(path)).arrayBuffer().catch((error: unknown) => {
     throw new UserError(`cannot read ${name}: ${reasonOf(error)}`);
   });
-  return parseRecording(Buffer.from(bytes), name);
+  const whole = withoutCutLine(Buffer.from(bytes));
+  if (whole.length < bytes.byteLength) log.warn(`${name} ends in the middle of a line, which is left out`);
+  return parseRecording(whole, name);
 }
 
-async function parseRecording(raw: Buffer, name: string): Promise<RecordedLine[]> {
+function parseRecording(raw: Buffer, name: string): RecordedLine[] {
   // A bare CR is never part of a JSON string, so it can only be a line end.
   const bytes = Buffer.from(decodeUnicode(raw, name).text.replace(/\r(?!\n)/g, "\n"));
   const lineAt = lineCounter(bytes);
@@ -40,7 +44,7 @@ async function parseRecording(raw: Buffer, name: string): Promise<RecordedLine[]
   for (let start = skipFiller(bytes, 0); start < bytes.length; ) {
     const found = valueEnd(bytes, start);
     const span = { start, end: found < 0 ? bytes.length : found };
-    const value = await parseValue(bytes, span, (offset) => `${name}:${lineAt(offset)}`);
+    const value = parseValue(bytes, span, (offset) => `${name}:${lineAt(offset)}`);
     const items = bytes[start] === OPEN_BRACKET ? elementsAt(bytes, start) : [span];
     for (const [index, item] of items.entries()) {
       const json = onOneLine(bytes.subarray(item.start, item.end));
@@ -57,7 +61,7 @@ function skipFiller(bytes: Buffer, start: number): number {
   return bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf ? skipSpace(bytes, at + 3) : at;
 }
 
-async function parseValue(bytes: Buffer, span: Span, whereAt: (offset: number) => string): Promise<unknown> {
+function parseValue(bytes: Buffer, span: Span, whereAt: (offset: number) => string): unknown {
   const json = bytes.subarray(span.start, span.end);
   if (nestsTooDeep(json))
     throw new UserError(`${whereAt(span.start)}: JSON nests deeper than the limit of ${MAX_JSON_DEPTH} levels`);
@@ -68,15 +72,14 @@ async function parseValue(bytes: Buffer, span: Span, whereAt: (offset: number) =
     return JSON.parse(text);
   } catch (error) {
     // In JSON Lines a cut line runs on into the next, so only a value that is spread over lines is searched.
-    const offset = /^(?:\[|\{\s*\n)/.test(text) ? await firstErrorOffset(text) : 0;
+    const offset = /^(?:\[|\{\s*\n)/.test(text) ? firstErrorOffset(text) : 0;
     const where = whereAt(span.start + Buffer.byteLength(text.slice(0, offset)));
     const cause = reasonOf(error).replace(/^JSON Parse error: /, "");
     throw new UserError(`${where}: not valid JSON (${cause}); mend or remove that line`);
   }
 }
 
-async function firstErrorOffset(text: string): Promise<number> {
-  const { parse } = await import("jsonc-parser");
+function firstErrorOffset(text: string): number {
   const errors: Parameters<typeof parse>[1] = [];
   parse(text, errors, { disallowComments: true });
   return Math.min(errors[0]?.offset ?? 0, text.trimEnd().length);

@@ -40,20 +40,22 @@ export const command: Command = {
   },
   operands: [1, Number.POSITIVE_INFINITY],
   async run({ flags, operands }) {
-    const { settings, servers } = await loadConfig("proxy", flags);
+    // Here `--record` is the command's own flag, not the proxy's setting.
+    const { settings, servers } = loadConfig("proxy", { ...flags, record: undefined });
     const isLive = isLiveRun(operands, servers);
     if (!isLive && flags.record !== undefined)
       throw new UserError("--record needs a live run: lspz bench <server> <dir> --record <file>");
     const { title, recordings } = isLive
       ? await runServer(operands[0] as string, operands[1] as string, flags, servers)
-      : { title: operands.join(", "), recordings: await Promise.all(operands.map((path) => loadRecording(path))) };
+      : { title: operands.join(", "), recordings: await Promise.all(operands.map((path) => loadRecording(log, path))) };
     // The tokenizer takes long to load, so it waits until there is something to count.
     const { count, percentSaved } = await import("../bench/count.ts");
     // The proxy's own choice of format and kinds would hide what the others could save, so only flags narrow these.
+    const options = sessionOptions(settings);
     const formats =
-      flags.format !== undefined && settings.format ? [settings.format] : (["compact", "toon", "text", "lsp"] as const);
+      flags.format !== undefined && options.format ? [options.format] : (["compact", "toon", "text", "lsp"] as const);
     const counts = count(recordings, formats, {
-      ...sessionOptions(settings),
+      ...options,
       compress: flags.compress === undefined ? undefined : settings.compress,
     });
     if (isLive ? !counts.sample : counts.rows.length === 0) {
@@ -87,7 +89,7 @@ function isLiveRun([first = "", second, ...rest]: readonly string[], servers: Us
 
 async function runServer(server: string, folder: string, flags: Flags, servers: UserServers): Promise<Source> {
   const own: Settings = {};
-  if (flags.timeout !== undefined) assign(own, "timeout", flags.timeout, "--timeout");
+  if (flags.timeout !== undefined) assign(own, "timeout", flags.timeout, "--timeout", "check");
   const file = typeof flags.record === "string" ? flags.record : undefined;
   if (file !== undefined && !existsSync(dirname(file)))
     throw new UserError(`cannot write ${file}: its folder does not exist; create it`);

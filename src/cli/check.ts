@@ -1,40 +1,51 @@
-import { reasonOf } from "../base/user-error.ts";
-import type { Format } from "../formats/names.ts";
+import { checkoutAround } from "../base/checkouts.ts";
+import { reasonOf, UserError } from "../base/user-error.ts";
+import type { CheckFormat } from "../config/settings.ts";
+import { CHECK_FORMATS, SETTINGS } from "../config/settings.ts";
 import { writeStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
 import { loadBaseline, writeCached } from "../report/cache.ts";
+import { writeGithub } from "../report/github.ts";
 import { writeParams } from "../report/params.ts";
 import type { Problem } from "../report/problems.ts";
 import { isIncomplete, problemsOf } from "../report/problems.ts";
+import { writeSarif } from "../report/sarif.ts";
 import type { Item, Selection } from "../report/select.ts";
 import { select } from "../report/select.ts";
 import { listSkipped, summaryOf } from "../report/summary.ts";
 import { textAnswer } from "../report/text.ts";
 import { writeToon } from "../report/toon.ts";
+import { checkSince } from "../since/index.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { exitFor } from "./exit.ts";
 import { log } from "./log.ts";
 import { WORKSPACE_FLAGS, withContext } from "./workspace-options.ts";
 
-const BUDGET = { characters: 100_000, remedy: "lspz check --new lists the next, and --format raw all" };
+const BUDGET = { characters: 100_000, remedy: "--format raw lists all, and without --since, --new the next" };
 
 export const command: Command = {
   usage: "lspz check [options] [paths…]",
   summary: "List the project's errors and warnings; exit 0 clean, 1 errors, 3 incomplete",
-  examples: ["lspz check", "lspz check --new", "lspz check --min-severity error src/"],
+  examples: ["lspz check", "lspz check --new", "lspz check --since main", "lspz check --min-severity error src/"],
   flags: {
     new: { description: "Only what an earlier check has not shown, then counts of the rest" },
+    since: { hint: "ref", description: "Only what the merge base of this git ref and HEAD did not have" },
     "left-out": { description: "Also list every source file that was not checked, with the reason" },
-    ...settingFlags("format", "min-severity", "max"),
+    ...settingFlags("min-severity", "max"),
+    format: { ...SETTINGS.format, hint: CHECK_FORMATS.join("|") },
     ...WORKSPACE_FLAGS,
   },
   operands: [0, Number.POSITIVE_INFINITY],
   run: ({ flags, operands: paths }) =>
     withContext(flags, { paths }, async (context, { settings: { format = "text" } }) => {
       const { workspace, folder, options } = context;
-      const result = await context.check(paths);
-      const baseline = loadBaseline(`cli ${workspace}`);
-      const selection = select(result, { ...options, baseline, onlyNew: flags.new === true });
+      const since = typeof flags.since === "string" ? flags.since : undefined;
+      if (since !== undefined && flags.new) throw new UserError("give --new or --since, not both");
+      const { result, baseline } =
+        since === undefined
+          ? { result: await context.check(paths), baseline: loadBaseline(`cli ${workspace}`) }
+          : await checkSince(context, since, paths, context.caller());
+      const selection = select(result, { ...options, baseline, onlyNew: flags.new === true || since !== undefined });
       const preface = flags["left-out"]
         ? listSkipped(result, folder)
             .map((line) => `${line}\n`)
@@ -43,8 +54,10 @@ export const command: Command = {
       const problems = problemsOf(result, folder);
       const shown = await (format === "text" ? printText : printData)(selection, { folder, problems, preface, format });
       try {
-        if (shown) selection.commit(shown);
-        if (shown) writeCached(`cli ${workspace}`, baseline.data);
+        if (shown && since === undefined) {
+          selection.commit(shown);
+          writeCached(`cli ${workspace}`, baseline.data);
+        }
       } catch (error) {
         log.warn(`cannot save the baseline for --new: ${reasonOf(error)}; set XDG_CACHE_HOME to a writable folder`);
       }
@@ -57,7 +70,7 @@ interface Printing {
   readonly problems: readonly Problem[];
   /** Lines for people, to stand before the rest. */
   readonly preface: string;
-  readonly format: Format;
+  readonly format: CheckFormat;
 }
 
 /** Gives what was shown, or undefined if the reader had gone. */
@@ -66,13 +79,18 @@ async function printText(selection: Selection, printing: Printing): Promise<read
   return (await writeStdout(`${printing.preface}${text}\n`)) ? shown : undefined;
 }
 
+function dataOf(selection: Selection, { format, folder, problems }: Printing): string {
+  const top = checkoutAround(selection.result.workspace) ?? folder;
+  if (format === "github") return writeGithub(selection, top);
+  if (format === "sarif") return writeSarif(selection, problems, top);
+  return format === "toon" || format === "text" ? writeToon(selection, folder) : writeParams(selection, format);
+}
+
 /** The formats for programs are never cut, and their summary goes to stderr. */
 async function printData(selection: Selection, printing: Printing): Promise<readonly Item[] | undefined> {
-  const { folder, format, preface } = printing;
+  const { preface } = printing;
   const { items } = selection;
-  const wasRead = await writeStdout(
-    format === "toon" || format === "text" ? writeToon(selection, folder) : writeParams(selection, format),
-  );
+  const wasRead = await writeStdout(dataOf(selection, printing));
   writeStderr(`${preface}${summaryOf(selection, { ...printing, listed: items.length, remedy: "raise --max" })}\n`);
   return wasRead ? items : undefined;
 }

@@ -1,5 +1,5 @@
 /** What a command is, and how its arguments are read. citty parses; what it would let pass is rejected here. */
-import type { ArgsDef } from "citty";
+import { type ArgsDef, parseArgs, renderUsage } from "citty";
 import { suggest } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import { SETTINGS, type SettingName } from "../config/settings.ts";
@@ -48,12 +48,8 @@ function argsDefOf(command: Usage): ArgsDef {
   return Object.fromEntries(entries);
 }
 
-/** `literal` holds what came after `--`, which is never a flag. */
-export async function parseInvocation(
-  command: Usage,
-  args: readonly string[],
-  literal: readonly string[] = [],
-): Promise<Invocation> {
+/** citty accepts any flag, so a typo would pass unnoticed. Gives the values of `--exclude`, of which citty keeps one. */
+function guardFlags(command: Usage, args: readonly string[]): string[] {
   const excluded: string[] = [];
   for (let i = 0; i < args.length; i++) {
     const [, dashes, name = "", value] = /^(--?)([^=]+)(?:=(.*))?$/s.exec(args[i] as string) ?? [];
@@ -70,9 +66,18 @@ export async function parseInvocation(
     }
     if (name === "exclude") excluded.push(value ?? (args[i] as string));
   }
-  // Loading citty takes a fifth of the start-up of a proxy that has no options to parse.
-  const parsed: Record<string, unknown> =
-    args.length > 0 ? (await import("citty")).parseArgs([...args], argsDefOf(command)) : { _: [] };
+  return excluded;
+}
+
+/** What citty makes of the arguments, whether or not they are all valid. */
+export function looseFlags(command: Usage, args: readonly string[]): Flags {
+  return parseArgs([...args], argsDefOf(command));
+}
+
+/** `literal` holds what came after `--`, which is never a flag. */
+export function parseInvocation(command: Usage, args: readonly string[], literal: readonly string[] = []): Invocation {
+  const excluded = guardFlags(command, args);
+  const parsed = looseFlags(command, args);
   // citty files `--no-x` under `x`.
   const given = (name: string): unknown =>
     (name === "exclude" && excluded.length > 0 && excluded) ||
@@ -87,7 +92,6 @@ export async function parseInvocation(
 }
 
 export async function helpOf(command: Usage): Promise<string> {
-  const { renderUsage } = await import("citty");
   const usage = Bun.stripANSI(await renderUsage({ args: argsDefOf(command) }));
   const options = usage.slice(usage.indexOf("\nOPTIONS")).replace(/ +$/gm, "").trim();
   const examples = command.examples.map((example) => `  ${example}`).join("\n");

@@ -9,11 +9,12 @@ export const command: Command = {
   usage: "lspz compress [options] [recording]",
   summary: "Rewrite a recording as the proxy would",
   examples: ["lspz compress --format text examples/diagnostics.jsonl", "lspz compress --compress all < session.jsonl"],
-  flags: settingFlags("format", "compress", "min-severity", "max", "root"),
+  flags: settingFlags("format", "compress", "min-severity", "max", "max-items", "root"),
   operands: [0, 1],
   async run({ flags, operands }) {
-    const { settings } = await loadConfig("proxy", flags);
-    const session = new Session({ ...sessionOptions(settings), format: settings.format ?? "compact" });
+    const { settings } = loadConfig("proxy", flags);
+    const options = sessionOptions(settings);
+    const session = new Session({ ...options, format: options.format ?? "compact" });
     return convertRecording(operands[0], (line) => {
       const { json, problem } = compressRecord(line, session);
       if (problem) log.warn(`${line.where}: kept the original of ${problem}`);

@@ -1,12 +1,15 @@
 /** Settles the settings: flag, then variable, then the project's file, then the user's. */
 
-import { dirname, join, parse, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { parse, resolve } from "node:path";
+import { findUp } from "../base/files.ts";
 import { userConfigFiles } from "../base/folders.ts";
 import type { Exclusion } from "../base/ignores.ts";
 import { editDistance } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
-import type { ConfigFile } from "../config/file.ts";
+import { type ConfigFile, readConfigFile } from "../config/file.ts";
 import { assign, SECTION_KEYS, type Section, type Settings } from "../config/settings.ts";
+import type { Format } from "../formats/names.ts";
 import type { UserServers } from "../languages/user-servers.ts";
 import type { SessionOptions } from "../rewrite/session.ts";
 import type { Flags } from "./command.ts";
@@ -25,21 +28,22 @@ function variableName(section: Section, key: string): string {
   return `LSPZ_${section === "check" ? "CHECK_" : ""}${key.toUpperCase().replaceAll("-", "_")}`;
 }
 
-export async function loadConfig(section: Section, flags: Flags, folder = process.cwd()): Promise<Config> {
-  const files = await readFiles(flags.config ?? (process.env.LSPZ_CONFIG || undefined), folder);
+export function loadConfig(section: Section, flags: Flags, folder = process.cwd()): Config {
+  const files = readFiles(flags.config ?? (process.env.LSPZ_CONFIG || undefined), folder);
   const settings: Settings = Object.assign({}, ...files.toReversed().map((file) => file[section]));
   rejectMisspeltVariables();
-  if (process.env.LSPZ_LOG_LEVEL) assign(settings, "log-level", process.env.LSPZ_LOG_LEVEL, "LSPZ_LOG_LEVEL");
+  if (process.env.LSPZ_LOG_LEVEL) assign(settings, "log-level", process.env.LSPZ_LOG_LEVEL, "LSPZ_LOG_LEVEL", section);
   for (const key of SECTION_KEYS[section]) {
     const variable = variableName(section, key);
-    if (flags[key] !== undefined) assign(settings, key, flags[key], `--${key}`);
-    else if (process.env[variable]) assign(settings, key, process.env[variable], variable);
+    if (flags[key] !== undefined) assign(settings, key, flags[key], `--${key}`, section);
+    else if (process.env[variable]) assign(settings, key, process.env[variable], variable, section);
   }
   setLogLevel(settings["log-level"] ?? "info");
-  for (const { path } of files.filter((file) => file.ignoredServers)) {
-    log.warn(
-      `${path}: [servers] is ignored, as a project may not name commands; move it to ${userConfigFiles(process.env)[0]} or pass --config`,
-    );
+  for (const { path, ignored } of files) {
+    for (const name of ignored)
+      log.warn(
+        `${path}: ${name} is ignored, as a project may not name commands, addresses or files to write; move it to ${userConfigFiles(process.env)[0]} or pass --config`,
+      );
   }
   const servers: UserServers = Object.assign({}, ...files.toReversed().map((file) => file.servers));
   // The user's own file is in no project, so its patterns hold at any depth of any.
@@ -51,26 +55,13 @@ export async function loadConfig(section: Section, flags: Flags, folder = proces
   return { settings, servers, exclude, files: files.map((file) => file.path) };
 }
 
-async function readFiles(given: Flags[string], folder: string): Promise<ConfigFile[]> {
-  const project = typeof given === "string" ? resolve(given) : nearestProjectFile(folder);
-  const user = userConfigFiles(process.env).find(exists);
-  if (!project && !user) return [];
-  const { readConfigFile } = await import("../config/file.ts");
+function readFiles(given: Flags[string], folder: string): ConfigFile[] {
+  const project = typeof given === "string" ? resolve(given) : findUp(folder, "lspz.toml");
+  const user = userConfigFiles(process.env).find(existsSync);
   return [
     ...(project ? [readConfigFile(project, given !== undefined)] : []),
     ...(user ? [readConfigFile(user, true)] : []),
   ];
-}
-
-/** Asked without `node:fs`, whose loading is a large part of the proxy's start-up. */
-function exists(path: string): boolean {
-  return Bun.file(path).lastModified !== Bun.file("").lastModified;
-}
-
-function nearestProjectFile(folder: string): string | undefined {
-  const path = join(folder, "lspz.toml");
-  if (exists(path)) return path;
-  return dirname(folder) === folder ? undefined : nearestProjectFile(dirname(folder));
 }
 
 /** Only a near miss is an error: other tools may use the prefix for variables of their own. */
@@ -88,7 +79,8 @@ function rejectMisspeltVariables(): void {
 
 export function sessionOptions(settings: Settings): SessionOptions {
   return {
-    format: settings.format,
+    format: settings.format as Format | undefined,
+    maxItems: settings["max-items"],
     compress: settings.compress,
     minSeverity: settings["min-severity"],
     max: settings.max,

@@ -22,7 +22,7 @@ export const command: Command = {
   flags: { json: { description: "Print the report as JSON" }, ...settingFlags("root", "exclude", "lint", "timeout") },
   operands: [0, 0],
   async run({ flags }) {
-    const proxy = await loadConfig("proxy", { config: flags.config, "log-level": "error" });
+    const proxy = loadConfig("proxy", { config: flags.config, "log-level": "error" });
     const { "log-level": _level, ...proxySettings } = proxy.settings;
     const { context, config } = await openContext(flags, { defaultTimeout: TIMEOUT_SECONDS });
     const { workspace, folder, options } = context;

@@ -15,7 +15,7 @@ export const command: Command = {
   },
   operands: [0, 1],
   async run({ flags, operands }) {
-    const { root } = (await loadConfig("proxy", flags)).settings;
+    const { root } = loadConfig("proxy", flags).settings;
     return convertRecording(operands[0], (line) => {
       try {
         return expandRecord(line, root && pathToFileURL(root).href);

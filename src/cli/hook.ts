@@ -71,7 +71,7 @@ async function answer(event: HookEvent, payload: Payload, flags: Flags): Promise
   const { folder, conversation, kind } = event;
   if (payload[FINDER_KEY])
     return withContext(flags, { folder }, (context) => findStartingPoint(conversation, context).then(() => ""));
-  const { timeout } = (await loadConfig("check", flags, folder)).settings;
+  const { timeout } = loadConfig("check", flags, folder).settings;
   const isPlain = flags.agent === undefined;
   const seconds = isPlain
     ? (timeout ?? PLAIN_WAIT_SECONDS[kind])

@@ -22,7 +22,7 @@ export const command: Command = {
   },
   operands: [0, 1],
   async run({ flags, operands: [agent] }) {
-    const { settings } = await loadConfig("check", flags);
+    const { settings } = loadConfig("check", flags);
     const root = (flags.root !== undefined && settings.root) || process.cwd();
     if (!existsSync(root)) throw new UserError(`the root ${root} does not exist; give an existing folder`);
     const name = agent?.toLowerCase() ?? "";

@@ -2,6 +2,7 @@
 import { version } from "../../package.json";
 import { suggest } from "../base/nearest.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
+import { SETTINGS } from "../config/settings.ts";
 import { killAllChildren } from "../io/child.ts";
 import { drainStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
@@ -44,7 +45,8 @@ async function overview(): Promise<string> {
 /** Where the command's name stands: first, or after options such as `--config file`. */
 function commandIndex(args: readonly string[]): number {
   const takesValue = (arg = ""): boolean =>
-    /^--(?:config|log-level|root|format|backend|compress|min-severity|max|timeout|exclude|memory)$/.test(arg);
+    ["--config", "--backend"].includes(arg) ||
+    Object.entries(SETTINGS).some(([name, { hint }]) => hint !== undefined && arg === `--${name}`);
   return args.findIndex((arg, index) => Object.hasOwn(COMMANDS, arg) && !takesValue(args[index - 1]));
 }
 
@@ -69,7 +71,7 @@ async function dispatch(argv: readonly string[]): Promise<number> {
   if (name === "proxy") return (await import("./proxy.ts")).runProxy(args, literal);
   for (const [signal, number] of Object.entries(SIGNAL_NUMBERS)) process.on(signal, () => process.exit(128 + number));
   const { run, onBadUsage } = command as Command;
-  return parseInvocation(command, args, literal).then(run, onBadUsage);
+  return Promise.try(() => parseInvocation(command, args, literal)).then(run, onBadUsage);
 }
 
 async function print(text: string): Promise<number> {

@@ -3,6 +3,7 @@ import { UserError } from "../base/user-error.ts";
 import { loadRecording, type RecordedLine } from "../bench/recording.ts";
 import { writeStdout } from "../io/stdout.ts";
 import { EXIT } from "./exit.ts";
+import { log } from "./log.ts";
 
 const NEWLINE = Buffer.from("\n");
 
@@ -12,7 +13,7 @@ export async function convertRecording(
   convert: (line: RecordedLine) => Buffer,
 ): Promise<number> {
   if (path === undefined && isatty(0)) throw new UserError("no recording given; name a file, or pipe one in");
-  const lines = (await loadRecording(path)).flatMap((line) => [convert(line), NEWLINE]);
+  const lines = (await loadRecording(log, path)).flatMap((line) => [convert(line), NEWLINE]);
   await writeStdout(Buffer.concat(lines));
   return EXIT.ok;
 }

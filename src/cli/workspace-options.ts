@@ -26,7 +26,7 @@ export interface Opening {
 
 export async function openContext(flags: Flags, opening: Opening = {}): Promise<{ context: Context; config: Config }> {
   const { paths, folder = process.cwd(), defaultTimeout = DEFAULT_TIMEOUT_SECONDS } = opening;
-  const config = await loadConfig("check", flags, folder);
+  const config = loadConfig("check", flags, folder);
   const { settings, servers } = config;
   const options = {
     folder,

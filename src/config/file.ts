@@ -9,13 +9,13 @@ import { parseToml } from "../base/toml.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import { type Fields, isFields } from "../codecs/shapes.ts";
 import type { UserServer, UserServers } from "../languages/user-servers.ts";
-import { assign, SECTION_KEYS, type Section, type SettingName, type Settings } from "./settings.ts";
+import { assign, PRIVILEGED, SECTION_KEYS, type Section, type SettingName, type Settings } from "./settings.ts";
 
 export interface ConfigFile extends Record<Section, Settings> {
   readonly path: string;
   readonly servers: UserServers;
-  /** It has `[servers]`, but is not trusted to name commands. */
-  readonly ignoredServers: boolean;
+  /** What it sets that a project's own file is not trusted to. */
+  readonly ignored: readonly string[];
 }
 
 const SECTIONS = ["proxy", "check", "servers"];
@@ -23,7 +23,7 @@ const SERVER_KEYS = ["command", "extensions", "settings", "role", "language-id",
 
 type Locate = (...keys: string[]) => string;
 
-export function readConfigFile(path: string, mayNameServers: boolean): ConfigFile {
+export function readConfigFile(path: string, isTrusted: boolean): ConfigFile {
   const lines = splitLines(readText(path));
   const locate: Locate = (...keys) => `${path}:${lineOf(lines, keys)}`;
   const document = parseToml(lines.join("\n"), path);
@@ -38,11 +38,13 @@ export function readConfigFile(path: string, mayNameServers: boolean): ConfigFil
       `${locate(name)}: unknown ${isFields(document[name]) ? "section" : "key"} "${name}"; ${remedy}`,
     );
   }
+  const ignored = !isTrusted && document.servers !== undefined ? ["[servers]"] : [];
   const sectionAt = (section: Section): Settings => {
     const settings: Settings = {};
     for (const [key, value] of Object.entries(tableAt(section))) {
       requireKnown(key, SECTION_KEYS[section], section, locate(section, key));
-      assign(settings, key as SettingName, value, `${locate(section, key)}: ${key}`, dirname(path));
+      if (!isTrusted && PRIVILEGED.includes(key as SettingName)) ignored.push(key);
+      else assign(settings, key as SettingName, value, `${locate(section, key)}: ${key}`, section, dirname(path));
     }
     return settings;
   };
@@ -50,8 +52,8 @@ export function readConfigFile(path: string, mayNameServers: boolean): ConfigFil
     path,
     proxy: sectionAt("proxy"),
     check: sectionAt("check"),
-    servers: mayNameServers ? readServers(tableAt("servers"), locate) : {},
-    ignoredServers: !mayNameServers && document.servers !== undefined,
+    servers: isTrusted ? readServers(tableAt("servers"), locate) : {},
+    ignored,
   };
 }
 

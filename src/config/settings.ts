@@ -1,5 +1,6 @@
 /** Every option that a flag, a variable or a config file can set: its meaning, and how its value is read. */
 
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Exclusion } from "../base/ignores.ts";
 import { LOG_LEVELS, type LogLevel } from "../base/log.ts";
@@ -7,11 +8,22 @@ import { suggest } from "../base/nearest.ts";
 import { canonical } from "../base/paths.ts";
 import { UserError } from "../base/user-error.ts";
 import { SEVERITY_NAMES, type SeverityName } from "../codecs/diagnostics.ts";
-import { FORMATS, type Format } from "../formats/names.ts";
+import { FORMATS } from "../formats/names.ts";
 import { KINDS, type Kind } from "../rewrite/options.ts";
 
+const CI_FORMATS = ["github", "sarif"] as const;
+export const CHECK_FORMATS = [...FORMATS, ...CI_FORMATS];
+export type CheckFormat = (typeof CHECK_FORMATS)[number];
+/** A repository's own lspz.toml may not set these, any more than it may name a command. */
+export const PRIVILEGED: readonly SettingName[] = ["connect", "record"];
+
 export interface Settings {
-  format?: Format;
+  /** Only `[check]` takes the two formats for CI. */
+  format?: CheckFormat;
+  connect?: URL;
+  record?: string;
+  metrics?: boolean;
+  "max-items"?: number;
   compress?: Kind[];
   "min-severity"?: SeverityName;
   max?: number;
@@ -29,7 +41,19 @@ export type SettingName = keyof Settings;
 export type Section = "proxy" | "check";
 
 export const SECTION_KEYS: Record<Section, readonly SettingName[]> = {
-  proxy: ["format", "compress", "min-severity", "max", "drop-stale", "root", "log-level"],
+  proxy: [
+    "format",
+    "compress",
+    "min-severity",
+    "max",
+    "max-items",
+    "drop-stale",
+    "connect",
+    "record",
+    "metrics",
+    "root",
+    "log-level",
+  ],
   check: ["format", "min-severity", "max", "timeout", "no-daemon", "exclude", "lint", "memory", "root", "log-level"],
 };
 
@@ -38,7 +62,7 @@ interface Setting<Value> {
   readonly hint?: string;
   readonly description: string;
   /** `folder` is what a relative path is measured from. Throws what is wrong with the value. */
-  read(value: unknown, folder: string): Value;
+  read(value: unknown, folder: string, section: Section): Value;
 }
 
 function reject(value: unknown, remedy: string): never {
@@ -85,8 +109,14 @@ function readPath(value: unknown, folder: string): string {
   if (typeof value !== "string" || value === "") return reject(value, "give a folder");
   const path = value.startsWith("file:///") ? Bun.fileURLToPath(value) : resolve(folder, value);
   // It need not exist: a recording may come from another machine.
-  const stats = process.getBuiltinModule("node:fs").statSync(path, { throwIfNoEntry: false });
+  const stats = statSync(path, { throwIfNoEntry: false });
   return stats?.isFile() ? reject(value, "give a folder, not a file") : path;
+}
+
+function readAddress(value: unknown): URL {
+  const url = URL.parse(String(value));
+  const isValid = url?.protocol === "tcp:" ? url.port !== "" : /^wss?:$/.test(url?.protocol ?? "");
+  return url && isValid ? url : reject(value, "give tcp://host:port, ws://… or wss://…");
 }
 
 function readExclusion(value: unknown, folder: string): Exclusion {
@@ -104,7 +134,8 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   format: {
     hint: FORMATS.join("|"),
     description: "How diagnostics are written",
-    read: oneOf(FORMATS, { passthrough: "raw" }),
+    read: (value, _folder, section) =>
+      oneOf<CheckFormat>(section === "check" ? CHECK_FORMATS : FORMATS, { passthrough: "raw" })(value),
   },
   compress: { hint: "kinds", description: `Comma list of ${KINDS.join(", ")}, or all`, read: readKinds },
   "min-severity": {
@@ -117,6 +148,19 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
     description: "At most n diagnostics a file, errors first",
     read: positive(/^\d+$/, "give a whole number from 1 up"),
   },
+  "max-items": {
+    hint: "n",
+    description: "At most n entries in a compressed listing",
+    read: positive(/^\d+$/, "give a whole number from 1 up"),
+  },
+  connect: { hint: "url", description: "The server is at this tcp://, ws:// or wss:// address", read: readAddress },
+  record: {
+    hint: "file",
+    description: "Add what the server sends to this recording, for lspz bench",
+    read: (value, folder) =>
+      typeof value === "string" && value !== "" ? resolve(folder, value) : reject(value, "give a file"),
+  },
+  metrics: { description: "Log messages and bytes by method, each minute and at exit", read: readSwitch },
   "drop-stale": {
     description: "Hold a list about an old version for 2 s; drop it if a newer one comes",
     read: readSwitch,
@@ -147,9 +191,16 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
 };
 
 /** Reads one value into `settings`. `origin` says where it was written. */
-export function assign(settings: Settings, name: SettingName, value: unknown, origin: string, folder = "."): void {
+export function assign(
+  settings: Settings,
+  name: SettingName,
+  value: unknown,
+  origin: string,
+  section: Section,
+  folder = ".",
+): void {
   try {
-    Object.assign(settings, { [name]: SETTINGS[name].read(value, folder) });
+    Object.assign(settings, { [name]: SETTINGS[name].read(value, folder, section) });
   } catch (error) {
     throw new UserError(`${origin}: ${(error as Error).message}`);
   }

@@ -4,6 +4,7 @@ import { lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, dirname, join } from "node:path";
 import { digest } from "../base/folders.ts";
+import { stampOf } from "../base/stamps.ts";
 import { languagesFor } from "../languages/index.ts";
 import type { Language } from "../languages/language.ts";
 import type { UserServers } from "../languages/user-servers.ts";
@@ -59,7 +60,7 @@ function buildId(): string {
 }
 
 /** The programs that PATH leads to. Its other entries, and those that are searched before it anyway, do not matter. */
-function programsOnPath(root: string, languages: readonly Language[]): (string | null)[] {
+function programsOnPath(root: string, languages: readonly Language[]): unknown[] {
   const isOwnTools = (folder: string): boolean =>
     basename(folder) === ".bin" && basename(dirname(folder)) === "node_modules" && dirname(dirname(folder)) === root;
   const PATH = (process.env.PATH ?? "")
@@ -70,16 +71,23 @@ function programsOnPath(root: string, languages: readonly Language[]): (string |
     ...servers.map((one) => one.command[0] ?? ""),
     ...programs,
   ]);
-  return names.map((name) => Bun.which(name, { PATH, cwd: root }));
+  return [...new Set(names)]
+    .map((name) => Bun.which(name, { PATH, cwd: root }))
+    .map((path) => [path, path && stampOf(path)?.stats.mtimeMs]);
 }
 
-/** A different build, config or toolchain gets a daemon of its own, so that none gives another's answer. */
-export function socketOf({ root, servers }: DaemonSpec): string {
+/** A digest of all outside the workspace that decides a check's answer. */
+export function toolchainOf({ root, servers }: DaemonSpec): string {
   const languages = languagesFor(servers);
   const patterns = [SHARED_VARIABLES, ...languages.flatMap((language) => language.variables ?? [])];
   const variables = Object.entries(process.env).filter(([name]) => patterns.some((pattern) => pattern.test(name)));
   const identity = [buildId(), servers, variables.sort(), programsOnPath(root, languages)];
-  return join(socketFolder(), `${digest(root)}-${digest(JSON.stringify(identity))}.sock`);
+  return digest(JSON.stringify(identity));
+}
+
+/** A different build, config or toolchain gets a daemon of its own, so that none gives another's answer. */
+export function socketOf(spec: DaemonSpec): string {
+  return join(socketFolder(), `${digest(spec.root)}-${toolchainOf(spec)}.sock`);
 }
 
 /** The sockets of every daemon for `root`, whatever started it; or without one, of all of this user's. */

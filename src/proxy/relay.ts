@@ -1,5 +1,5 @@
 /** The two pumps. They share no lock, so neither direction ever waits for the other. */
-import type { Log } from "../base/log.ts";
+
 import { latch } from "../base/time.ts";
 import { Outlet, type Sink } from "../io/outlet.ts";
 import { PUBLISH_DIAGNOSTICS } from "../rewrite/push.ts";
@@ -7,7 +7,9 @@ import { type Outcome, Session, type SessionOptions } from "../rewrite/session.t
 import { type Frame, frameOf } from "../wire/frame.ts";
 import { FrameParser } from "../wire/frame-parser.ts";
 import { errorResponse, INVALID_REQUEST } from "../wire/ids.ts";
-import { peek } from "../wire/peek.ts";
+import { type Envelope, peek } from "../wire/peek.ts";
+import type { ObserverOptions } from "./observers.ts";
+import { Observer } from "./observers.ts";
 import { StaleGate } from "./stale-gate.ts";
 
 /** Reading on past a server that takes no input is the only way to see that the client has closed its end. */
@@ -17,9 +19,8 @@ export interface Source {
   read(): Promise<{ value?: Uint8Array }>;
 }
 
-export interface RelayOptions extends SessionOptions {
+export interface RelayOptions extends SessionOptions, ObserverOptions {
   readonly dropStale?: boolean;
-  readonly log: Log;
   /** Receives what the server wrote outside any frame. */
   readonly onJunk: (bytes: Uint8Array) => void;
 }
@@ -27,6 +28,7 @@ export interface RelayOptions extends SessionOptions {
 export class Relay {
   readonly #options: RelayOptions;
   readonly #session: Session;
+  readonly #observer: Observer | undefined;
   readonly #gate: StaleGate | undefined;
   readonly #toClient: Outlet;
   readonly #toServer: Outlet;
@@ -40,12 +42,13 @@ export class Relay {
   constructor(client: Sink, server: Sink, options: RelayOptions) {
     this.#options = options;
     this.#session = new Session(options);
+    this.#observer = options.record !== undefined || options.metrics ? new Observer(options) : undefined;
     this.#toClient = new Outlet(client, this.#clientGone.open);
     this.#toServer = new Outlet(server);
     void this.clientGone.then(() => this.#toServer.close());
     if (!options.dropStale) return;
     this.#gate = new StaleGate((frame) => {
-      this.#forward(this.#toClient, this.#session.fromServer(frame));
+      this.#deliver(frame, peek(frame));
       this.#toClient.flush();
     });
   }
@@ -92,6 +95,7 @@ export class Relay {
     this.#forward(this.#toServer, outcome);
     const { message, choice } = outcome;
     if (message?.id !== undefined) this.#firstRequest.open();
+    if (message) this.#observer?.fromClient(message, frame);
     if (message) this.#gate?.observeClient(message);
     if (choice)
       this.#options.log.info(`format ${choice.format} for ${choice.client}; change it with --format or LSPZ_FORMAT`);
@@ -129,7 +133,13 @@ export class Relay {
   #fromServer(frame: Frame): void {
     const envelope = peek(frame);
     if (envelope.method === PUBLISH_DIAGNOSTICS && this.#gate?.admits(frame) === false) return;
-    this.#forward(this.#toClient, this.#session.fromServer(frame, envelope));
+    this.#deliver(frame, envelope);
+  }
+
+  #deliver(frame: Frame, envelope: Envelope): void {
+    const outcome = this.#session.fromServer(frame, envelope);
+    this.#observer?.fromServer(envelope, frame, outcome.frame);
+    this.#forward(this.#toClient, outcome);
   }
 
   #forward(outlet: Outlet, { frame, problem }: Outcome): void {
@@ -158,6 +168,7 @@ export class Relay {
   end(reason: string, announce = false): { failed: number; flushed: Promise<void> } {
     this.#ended = true;
     this.#gate?.releaseAll();
+    this.#observer?.report();
     const errors = this.#session.failPending(reason);
     for (const error of errors) this.#toClient.send(error);
     if (announce && errors.length === 0)

@@ -1,11 +1,13 @@
 /** The proxy as a process: the server's lifetime, signals and the exit status. */
 
+import { isatty } from "node:tty";
 import { latch, settlesWithin } from "../base/time.ts";
-import { stayingAwake } from "../io/awake.ts";
 import { Child, StartFailure } from "../io/child.ts";
 import { fileSink } from "../io/file-sink.ts";
 import type { Sink } from "../io/outlet.ts";
 import { drainStderr, writeStderr } from "../io/stderr.ts";
+import type { Upstream } from "./connection.ts";
+import { addressOf, connectTo } from "./connection.ts";
 import { Relay, type RelayOptions, type Source } from "./relay.ts";
 
 /** With the second that `Child.stop` adds, the server's whole tree is gone within 5 s of the client. */
@@ -20,20 +22,20 @@ const NOWHERE: Sink = { write: () => undefined, close() {} };
 
 export type StdioOptions = Omit<RelayOptions, "onJunk">;
 
-/** Resolves with the exit status once all output has drained. */
-export async function proxyStdio(command: readonly string[], options: StdioOptions): Promise<number> {
+/** `target` is the server's command, or its address. Resolves with the exit status once all output has drained. */
+export async function proxyStdio(target: readonly string[] | URL, options: StdioOptions): Promise<number> {
   const signalled = latch<NodeJS.Signals>();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, () => signalled.open(signal));
-  const server = start(command);
-  const toServer = server instanceof Child ? stayingAwake(server.stdin) : NOWHERE;
-  const relay = new Relay(stayingAwake(fileSink(Bun.stdout.writer())), toServer, { ...options, onJunk: writeStderr });
+  const server = target instanceof URL ? await connectTo(target) : start(target);
+  const toServer = server instanceof StartFailure ? NOWHERE : server.stdin;
+  const relay = new Relay(fileSink(Bun.stdout.writer()), toServer, { ...options, onJunk: writeStderr });
   const clientDone = Promise.race([relay.pumpClient(Bun.stdin.stream().getReader()), relay.clientGone]);
   const askedOrGone = Promise.race([relay.firstRequest, clientDone, signalled.promise]);
 
   if (server instanceof StartFailure) {
     options.log.error(server.message);
     // A person at a terminal will send no request.
-    if (!(await import("node:tty")).isatty(0)) await askedOrGone;
+    if (!isatty(0)) await askedOrGone;
     await Promise.race([relay.end(server.message).flushed, signalled.promise]);
     return server.status;
   }
@@ -53,7 +55,7 @@ export async function proxyStdio(command: readonly string[], options: StdioOptio
   const finish = async (): Promise<number> => {
     const refusal = await relay.pumpServer(boundedAfterExit(server));
     const status = await server.stop(refusal ? 0 : stopping ? EXIT_GRACE_MS : CLOSED_GRACE_MS);
-    const reason = `${command.join(" ")} ${refusal ? `was stopped: ${refusal}` : server.describeExit()}`;
+    const reason = `${target instanceof URL ? addressOf(target) : target.join(" ")} ${refusal ? `was stopped: ${refusal}` : server.describeExit()}`;
     if (status !== 0 && !refusal) await settlesWithin(askedOrGone, FIRST_REQUEST_MS);
     const { failed, flushed } = relay.end(reason, refusal !== undefined);
     if (refusal || failed > 0 || (status !== 0 && !stopping)) options.log.error(reason);
@@ -78,7 +80,7 @@ function start(command: readonly string[]): Child | StartFailure {
 }
 
 /** The server's stdout, cut short once the server has exited and a read brings nothing for a while. */
-function boundedAfterExit(server: Child): Source {
+function boundedAfterExit(server: Upstream): Source {
   let exited = false;
   let reading: Promise<unknown> = Promise.resolve();
   const watch = async (): Promise<void> => {

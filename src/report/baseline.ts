@@ -7,7 +7,6 @@ import { readOrEmpty } from "../base/files.ts";
 import { digest } from "../base/folders.ts";
 import { splitLines } from "../base/text-file.ts";
 import { escapeRegExp } from "../base/words.ts";
-import { isError } from "../client/verdicts.ts";
 import { groupBy } from "../formats/listings.ts";
 import type { CheckResult, FileDiagnostics } from "../workspace/result.ts";
 
@@ -56,10 +55,10 @@ export class Baseline {
     this.#ignoredWords = new RegExp(`(?<![\\w$])(?:${alternatives})(?![\\w$])`, "g");
   }
 
-  /** Takes these files' errors as seen. `textOf` gives the text that they were found in. */
+  /** Takes these files' diagnostics as seen. `textOf` gives the text that they were found in. */
   add(files: readonly FileDiagnostics[], textOf = readOrEmpty): void {
     for (const { path, diagnostics } of files) {
-      const seen = diagnostics.filter(isError).map((diagnostic) => this.#seen(diagnostic));
+      const seen = diagnostics.map((diagnostic) => this.#seen(diagnostic));
       if (seen.length > 0) this.data[path] = { lines: this.#linesOf(textOf(path)), seen };
     }
   }

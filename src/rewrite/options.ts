@@ -7,6 +7,8 @@ export type Kind = (typeof KINDS)[number];
 export interface RewriteOptions extends Filter {
   readonly format?: Format;
   readonly compress?: readonly Kind[];
+  /** The most entries of a listing. */
+  readonly maxItems?: number;
   /** A URI. */
   readonly root?: string;
 }

@@ -1,9 +1,10 @@
 /** One line of a recording, compressed as the proxy would and expanded again. */
+
 import { writeReport } from "../codecs/diagnostics.ts";
 import { type Fields, isFields } from "../codecs/shapes.ts";
 import { decodeParams } from "../formats/index.ts";
 import { bodyOf, frameOf } from "../wire/frame.ts";
-import { type Span, spanAt, splice } from "../wire/json-spans.ts";
+import { type Span, spanAt, splice, valueEnd } from "../wire/json-spans.ts";
 import { DOCUMENT_PULL, expandPull, WORKSPACE_PULL } from "./pull.ts";
 import { PUBLISH_DIAGNOSTICS } from "./push.ts";
 import { questionOf } from "./responses.ts";
@@ -65,4 +66,11 @@ export function expandRecord({ json, value }: RecordedMessage, root?: string): B
   if ((method !== DOCUMENT_PULL && method !== WORKSPACE_PULL) || !isFields(response?.result)) return json;
   const result = expandPull(method, response.result, questionOf(method, request?.params).uri);
   return result === response.result ? json : replaced(["response", "result"], result);
+}
+
+/** A recording without the half line that ends it if its writer was killed. */
+export function withoutCutLine(bytes: Buffer): Buffer {
+  const start = bytes.lastIndexOf(10) + 1;
+  const isCut = start > 1 && bytes[start - 2] === 0x7d && bytes[start] === 0x7b && valueEnd(bytes, start) < 0;
+  return isCut ? bytes.subarray(0, start) : bytes;
 }

@@ -30,20 +30,28 @@ export interface Question {
 
 interface ResponseKind {
   readonly kind: Kind;
-  /** The `body`; undefined for an empty result. */
-  readonly render?: (result: unknown, format: DenseFormat, from: Viewpoint) => unknown;
+  /** Undefined for an empty result. */
+  readonly render?: (result: unknown, plan: Plan, from: Viewpoint) => { body: unknown; omitted?: number } | undefined;
 }
 
-function listed<View extends { length: number }>(
+function listed<View extends string | readonly unknown[]>(
   kind: Kind,
   read: (result: unknown) => View,
   listing: Listing<View>,
 ): ResponseKind {
   return {
     kind,
-    render(result, format, from) {
+    render(result, { format, maxItems }, from) {
       const view = read(result);
-      return view.length === 0 ? undefined : listing[format](view, from);
+      if (view.length === 0) return undefined;
+      const write = listing[format as DenseFormat];
+      // A hover is one text, not a list.
+      if (typeof view === "string" || maxItems === undefined || view.length <= maxItems)
+        return { body: write(view, from) };
+      const body = write(view.slice(0, maxItems) as unknown as View, from);
+      const omitted = view.length - maxItems;
+      // A client may show the model the text alone, so it says there too that it is cut. TOON has no place for a remark.
+      return { body: format === "text" ? `${body}\n${omitted} more omitted` : body, omitted };
     },
   };
 }
@@ -105,8 +113,10 @@ export function rewriteResponse(body: Buffer, question: Question, plan: Plan): R
   }
   const format = plan.format as DenseFormat;
   const paths = new PathNames(plan.root);
-  const rendered = render(result, format, { uri: question.uri, paths });
+  const rendered = render(result, plan, { uri: question.uri, paths });
   if (rendered === undefined) return {};
-  const isIncomplete = isFields(result) ? result.isIncomplete : undefined;
-  return { body: replaced(wrapResult(format, rendered, paths, { isIncomplete })) };
+  const { omitted } = rendered;
+  const isCutCompletion = omitted !== undefined && question.method === "textDocument/completion";
+  const isIncomplete = isCutCompletion || (isFields(result) ? result.isIncomplete : undefined);
+  return { body: replaced(wrapResult(format, rendered.body, paths, { isIncomplete, omitted })) };
 }

@@ -11,8 +11,6 @@ export interface Envelope {
 /** How much of each end of a large message is read in the hope of skipping its middle. */
 const END_BYTES = 128;
 const LARGE_BYTES = 4096;
-const PLAIN_RESPONSE = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
-const MAY_BE_ENVELOPE = /"id"|"method"|\\u/;
 const PLAIN_MEMBERS = String.raw`((?:\s*,\s*"[^"\\]*"\s*:\s*(?:"[^"\\]*"|[-+.\w]+))*)\s*\}\s*$`;
 /** By a payload's first byte: its last byte, and the members that follow it up to the end of the message. */
 const AFTER_PAYLOAD = new Map<number | undefined, RegExp>([
@@ -23,14 +21,7 @@ const AFTER_PAYLOAD = new Map<number | undefined, RegExp>([
 
 /** Agrees with a full parse on valid JSON, and never throws on anything else. */
 export function peek(frame: Frame): Envelope {
-  return (frame.length > LARGE_BYTES ? peekAtEnds(frame) : peekAtPlainResponse(frame)) ?? peekAtWhole(bodyOf(frame));
-}
-
-/** The commonest message in its commonest spelling, where nothing that follows could be another id or a method. */
-function peekAtPlainResponse(frame: Frame): Envelope | undefined {
-  const text = bodyOf(frame).toString("latin1");
-  const opening = PLAIN_RESPONSE.exec(text);
-  return opening && !MAY_BE_ENVELOPE.test(text.slice(opening[0].length)) ? { id: opening[1] } : undefined;
+  return (frame.length > LARGE_BYTES ? peekAtEnds(frame) : undefined) ?? peekAtWhole(bodyOf(frame));
 }
 
 function peekAtWhole(body: Buffer): Envelope {
