@@ -26,8 +26,11 @@ export function compile(entry: string, outfile: string, flags: readonly string[]
  * Machine code is half the size of bytecode and starts faster. It is experimental and cannot be cross-compiled, so
  * it is used only where the whole test suite runs on it. With no `target`, the binary is for this machine.
  */
-export async function compileLspz(outfile: string, target?: string): Promise<void> {
-  const isAheadOfTime = IS_LINUX_X64 && (target ?? "linux-x64") === "linux-x64";
+export async function compileLspz(
+  outfile: string,
+  target?: string,
+  isAheadOfTime = IS_LINUX_X64 && (target ?? "linux-x64") === "linux-x64",
+): Promise<void> {
   compile("src/cli/main.ts", outfile, [
     `--define=WORKER_CODE=${JSON.stringify({ typescript: await workerCode("typescript"), kit: await workerCode("kit") })}`,
     ...(isAheadOfTime ? ["--aot"] : [...BYTECODE, ...(target ? [`--target=bun-${target}`] : [])]),
