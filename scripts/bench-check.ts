@@ -2,20 +2,17 @@
  * `lspz check` beside each compiler, interleaved in one run: bun scripts/bench-check.ts [part of a subject's name].
  * Each side has its own copy of the project, so that neither profits from the other's work. Every answer is compared.
  */
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import { OPTIONS } from "./check/options.ts";
+import { run, scratch } from "./check/running.ts";
 import { type Edit, SCALING, SUBJECTS, type Subject } from "./check/subjects.ts";
 import { BINARY, median, printMachine, verdict } from "./measure.ts";
-import { TOOL_ENV } from "./tools.ts";
 
 const COLD_ROUNDS = 3;
 const EDIT_ROUNDS = 6;
-
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "lspz-check-")));
-const env = { ...process.env, ...TOOL_ENV, XDG_CACHE_HOME: scratch, XDG_RUNTIME_DIR: scratch };
 
 interface Copies {
   readonly ours: string;
@@ -28,16 +25,9 @@ interface Round {
   readonly theirMegabytes: number;
 }
 
-function run(command: readonly string[], cwd: string) {
-  const start = performance.now();
-  const { stdout, stderr, exitCode, resourceUsage } = Bun.spawnSync([...command], { cwd, env });
-  const megabytes = resourceUsage.maxRSS / 2 ** 20;
-  return { ms: performance.now() - start, out: stdout.toString(), err: stderr.toString(), exitCode, megabytes };
-}
-
 /** Times both sides on what is on disk now. Throws if their errors are not on the same lines. */
-function race({ name, rival, error }: Subject, { ours, theirs }: Copies): Round {
-  const answer = run([BINARY, "check", "--format", "raw", "--timeout", "600"], ours);
+function race({ name, rival, error, flags = [] }: Subject, { ours, theirs }: Copies): Round {
+  const answer = run([BINARY, "check", "--format", "raw", "--timeout", "600", ...flags], ours);
   const rivals = rival.map((command) => run(command, theirs));
   const lists: PublishDiagnosticsParams[] = answer.out.split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
   const found = lists.flatMap(({ uri, diagnostics }) =>
@@ -118,6 +108,8 @@ printMachine();
 try {
   const chosen = SUBJECTS.filter(({ name }) => name.includes(process.argv[2] ?? ""));
   const bodies = new Map(chosen.map((subject) => [subject, measure(subject)]));
+  for (const [name, measureOption] of Object.entries(OPTIONS))
+    if (name.includes(process.argv[2] ?? "")) measureOption();
   const [small, large] = SCALING.map((subject) => bodies.get(subject));
   if (small && large) verdict("a body edit in 3,000 files, of one in 300", large / small, "at most", 3);
 } finally {

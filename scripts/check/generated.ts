@@ -114,3 +114,41 @@ export function rustCrates(root: string): void {
     ]).flat(),
   ]);
 }
+
+const COMPONENTS: Readonly<Record<string, (script: string) => string>> = {
+  ".vue": (script) =>
+    `<script setup lang="ts">\n${script}</script>\n<template><p>{{ size.toFixed(1) }}</p></template>\n`,
+  ".svelte": (script) => `<script lang="ts">\n${script}</script>\n<p>{size.toFixed(1)}</p>\n`,
+  ".astro": (script) => `---\n${script}---\n<p>{size.toFixed(1)}</p>\n`,
+  ".js": (script) => `${script}export const label = size.toFixed(1);\n`,
+};
+
+/** Files with this extension, which all import `src/core`. */
+export function components(root: string, extension: string, size: number): void {
+  const wrap = COMPONENTS[extension] as (script: string) => string;
+  const compilerOptions = {
+    strict: true,
+    target: "es2022",
+    module: "esnext",
+    moduleResolution: "bundler",
+    lib: ["es2022", "dom"],
+    types: [],
+    skipLibCheck: true,
+    allowJs: true,
+    noEmit: true,
+    jsx: "preserve",
+  };
+  writeFiles(root, [
+    ["package.json", '{"type": "module"}'],
+    ["tsconfig.json", JSON.stringify({ compilerOptions, include: ["src/**/*"] })],
+    [extension === ".js" ? "src/core.js" : "src/core.ts", "export function scale(n = 1) {\n  return n * 2;\n}\n"],
+    ...times(
+      size,
+      (index) =>
+        [
+          `src/Part${index}${extension}`,
+          wrap(`import { scale } from "./core";\nconst size = scale(${index});\n`),
+        ] as const,
+    ),
+  ]);
+}

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { PROJECT } from "../compile.ts";
 import { demangleProject, emailProject, goModProject, rxjsProject } from "../real-code.ts";
-import { TSC, TSC_7 } from "../tools.ts";
-import { pythonPackages, rustCrates, typescriptPackages, writeFiles } from "./generated.ts";
+import { TOOLS, TSC, TSC_7 } from "../tools.ts";
+import { components, pythonPackages, rustCrates, typescriptPackages, writeFiles } from "./generated.ts";
 
 export interface Edit {
   readonly name: string;
@@ -24,6 +24,8 @@ export interface Subject {
   /** Matches the file and the line of each error that the rival prints. */
   readonly error: RegExp;
   readonly edits: readonly Edit[];
+  /** For `lspz check`. */
+  readonly flags?: readonly string[];
   /** How many times the rival's time lspz may take from cold. */
   readonly coldTarget?: number;
   readonly memoryTarget?: number;
@@ -46,7 +48,7 @@ function signature(file: string, from: string, to: string, target?: number): Edi
   return { name: "signature", file, from, to: (round) => (round % 2 === 0 ? to : from), target };
 }
 
-function useCompiler(root: string, version: number): void {
+export function useCompiler(root: string, version: number): void {
   mkdirSync(join(root, "node_modules"));
   symlinkSync(
     join(PROJECT, "node_modules", version < 7 ? "typescript" : "typescript-7"),
@@ -94,6 +96,23 @@ function generatedTypescript(size: number, version: number): Subject {
   };
 }
 
+/** 100 files that use one script, checked by a tool other than `tsc`. */
+function web(name: string, extension: string, rival: readonly string[], error: RegExp, flags?: string[]): Subject {
+  return {
+    name: `web, ${name}`,
+    make(root) {
+      components(root, extension, 100);
+      symlinkSync(join(TOOLS, "npm", "node_modules"), join(root, "node_modules"));
+      if (flags)
+        writeFiles(root, [["eslint.config.mjs", 'export default [{ rules: { "prefer-const": "error" } }];\n']]);
+    },
+    rival: [rival],
+    error,
+    flags,
+    edits: [body(flags ? "src/core.js" : "src/core.ts", "n * 2", (round) => `n * ${round + 3}`, 1)],
+  };
+}
+
 /** The same edit in these two should not take much longer in the larger. */
 export const SCALING = [generatedTypescript(300, 5), generatedTypescript(3000, 5)] as const;
 
@@ -137,4 +156,13 @@ export const SUBJECTS: readonly Subject[] = [
     ...CARGO,
     edits: [body("p0/src/lib.rs", "n * 2", (round) => `n * ${round + 3}`, 1 / 1.25)],
   },
+  web("Vue", ".vue", ["vue-tsc", "--noEmit", "--incremental", "--pretty", "false"], TSC_ERROR),
+  web(
+    "Svelte",
+    ".svelte",
+    ["svelte-check", "--output", "machine", "--tsconfig", "tsconfig.json"],
+    / ERROR "(\S+)" (\d+):/g,
+  ),
+  web("Astro", ".astro", ["astro-check"], /^(\S+):(\d+):\d+ - error/gm),
+  web("ESLint", ".js", ["eslint", "."], /^(\/\S+)\n +(\d+):\d+ +error/gm, ["--lint"]),
 ];
