@@ -30,6 +30,9 @@ if [ "$(cat "$tools/npm/installed" 2>/dev/null)" != "${npm[*]}" ]; then
   echo "${npm[*]}" >"$tools/npm/installed"
 fi
 
+# It has a folder of its own, since its `tsc` would take the place of the current one.
+[ -d "$tools/old/node_modules/typescript" ] || npm install --silent --no-audit --no-fund --prefix "$tools/old" typescript@4.9.5
+
 # One folder for PATH, so that a rustup shim with no component behind it cannot stand in the way.
 mkdir -p "$tools/bin" "$tools/rust-src"
 ln -sf /usr/bin/{rust-analyzer,cargo,rustc,cargo-clippy,clippy-driver} "$tools/bin/"

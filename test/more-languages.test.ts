@@ -201,3 +201,14 @@ needing("ruff", "deno")("bench knows the later servers by name", async () => {
   for (const server of ["ruff", "deno"])
     expect(await lspz(["bench", server, root])).toMatchObject({ status: 0, out: expect.stringContaining("iagnostic") });
 });
+
+scenario("a TypeScript whose server does not answer a reload still sees files come and go", {
+  needs: ["vue-tsc"],
+  prepare: (root) => link(root, "node_modules", join(TOOLS, "old", "node_modules")),
+  files: { "tsconfig.json": '{"compilerOptions": {"types": []}}', "greet.ts": GREET, "main.ts": `${script('""')}` },
+  steps: [
+    { says: "2 files checked" },
+    { remove: ["greet.ts"], errors: ["main.ts:1"] },
+    { write: { "greet.ts": GREET.replaceAll("string", "number") }, errors: ["main.ts:2"] },
+  ],
+});

@@ -33,6 +33,15 @@ export function tsserverOf(server: Server): <Body>(command: string, args: object
   };
 }
 
+/** An older tsserver never answers this request. It works in order, so the answer to the next shows that it is done. */
+export async function reloadProjects(server: Server): Promise<void> {
+  const params = { command: "typescript.tsserverRequest", arguments: ["reloadProjects", {}, { expectsResult: false }] };
+  await server.request("workspace/executeCommand", params).catch((error: Error) => {
+    // typescript-language-server passes the request on, and then stumbles over having no answer to wait for.
+    if (!error.message.includes("reading 'catch'")) throw error;
+  });
+}
+
 /** tsserver loads a config by its path only under these two names. */
 export function isOpenable(config: string): boolean {
   return /^[tj]sconfig\.json$/.test(basename(config));

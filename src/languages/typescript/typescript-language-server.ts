@@ -10,7 +10,15 @@ import { isInside } from "../../base/paths.ts";
 import type { Driver, Server, ServerRecord } from "../../client/record.ts";
 import { NOT_INCLUDED } from "./configs.ts";
 import { type Governance, governanceOf, openMiscounted, SHARED } from "./servers.ts";
-import { codeFixes, isOpenable, loadProjects, type TsDiagnostic, toDiagnostic, tsserverOf } from "./tsserver.ts";
+import {
+  codeFixes,
+  isOpenable,
+  loadProjects,
+  reloadProjects,
+  type TsDiagnostic,
+  toDiagnostic,
+  tsserverOf,
+} from "./tsserver.ts";
 
 export const typescriptLanguageServer: ServerRecord = {
   ...SHARED,
@@ -68,7 +76,7 @@ function drive(server: Server): Driver {
       const { governed, configs } = governance;
       if (needsReload) {
         tried.clear();
-        await ask("reloadProjects", {});
+        await reloadProjects(server);
       }
       needsReload = false;
       projectsOf = await loadProjects(server, configs, governed, tried);
