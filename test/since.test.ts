@@ -220,3 +220,16 @@ test("message text and file names stay text in both formats for CI", async () =>
   expect(message.text).toContain("\\[x\\](y) 5% {{0}}");
   expect(read(root, decodeURIComponent(locations[0].physicalLocation.artifactLocation.uri))).toContain("export");
 });
+
+needing("git", "clangd")("a committed link to the compilation database is not written through", async () => {
+  const { files, caller, change } = CASES[4];
+  const root = folder();
+  write(root, { "build/compile_commands.json": read(database(root, ["caller.c"]), "compile_commands.json") });
+  rmSync(join(root, "compile_commands.json"));
+  link(root, "compile_commands.json", join(root, "build", "compile_commands.json"));
+  await repository({ ...files, "caller.c": caller, ".gitignore": "build\n" }, root);
+  edit(root, ...change);
+  const before = snapshot(root);
+  expect(await newErrors(root)).toEqual(["caller.c:2"]);
+  expect(snapshot(root)).toEqual(before);
+});

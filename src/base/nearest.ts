@@ -1,4 +1,4 @@
-/** Edits between two words, where swapping neighbours is one edit and letter case is none. */
+/** Edits between two words. Unlike in plain Levenshtein distance, swapped neighbours are one edit and case is none. */
 export function editDistance(from: string, to: string): number {
   const [a, b] = [from.toLowerCase(), to.toLowerCase()];
   let older: number[] = [];

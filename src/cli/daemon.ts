@@ -1,6 +1,7 @@
 import { suggest } from "../base/nearest.ts";
 import { UserError } from "../base/user-error.ts";
 import { daemonsOf, describeDaemons, logsOf } from "../daemon/control.ts";
+import { serve } from "../daemon/serve.ts";
 import { escapeControls } from "../formats/notation.ts";
 import { writeStdout } from "../io/stdout.ts";
 import { type Command, settingFlags } from "./command.ts";
@@ -23,7 +24,7 @@ export const command: Command = {
     if (action === "serve") {
       // How lspz starts the daemon; not for users.
       const { spec, path } = await Bun.stdin.json();
-      await (await import("../daemon/serve.ts")).serve(spec, path, () => writeStdout("listening\n"));
+      await serve(spec, path, () => writeStdout("listening\n"));
       return EXIT.ok;
     }
     if (!ACTIONS.includes(action)) throw new UserError(`unknown action "${action}"; ${suggest(action, ACTIONS)}`);

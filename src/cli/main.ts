@@ -1,4 +1,4 @@
-/** The entry point. Each command is imported only when it runs, so the proxy starts without the rest. */
+/** The entry point. Each command but the proxy is imported when it runs, so the proxy starts without the rest. */
 import { version } from "../../package.json";
 import { suggest } from "../base/nearest.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
@@ -9,9 +9,10 @@ import { writeStdout } from "../io/stdout.ts";
 import { type Command, helpOf, parseInvocation, type Usage } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { log, setLogLevel } from "./log.ts";
+import { command as proxy, runProxy } from "./proxy.ts";
 
 const COMMANDS: Record<string, () => Promise<{ command: Usage }>> = {
-  proxy: () => import("./proxy.ts"),
+  proxy: async () => ({ command: proxy }),
   check: () => import("./check.ts"),
   symbol: () => import("./symbol.ts"),
   rename: () => import("./rename.ts"),
@@ -42,7 +43,10 @@ async function overview(): Promise<string> {
   ].join("\n");
 }
 
-/** Where the command's name stands: first, or after options such as `--config file`. */
+/**
+ * Where the command's name stands: first, or after options such as `--config file`. citty's own search would take the
+ * value of a misspelt option for a command and fail, where the proxy must go on.
+ */
 function commandIndex(args: readonly string[]): number {
   const takesValue = (arg = ""): boolean =>
     ["--config", "--backend"].includes(arg) ||
@@ -68,7 +72,7 @@ async function dispatch(argv: readonly string[]): Promise<number> {
   const args = own.filter((_arg, index) => index !== at);
   const { command } = await (COMMANDS[name] as () => Promise<{ command: Usage }>)();
   if (wantsHelp) return print(await helpOf(command));
-  if (name === "proxy") return (await import("./proxy.ts")).runProxy(args, literal);
+  if (name === "proxy") return runProxy(args, literal);
   for (const [signal, number] of Object.entries(SIGNAL_NUMBERS)) process.on(signal, () => process.exit(128 + number));
   const { run, onBadUsage } = command as Command;
   return Promise.try(() => parseInvocation(command, args, literal)).then(run, onBadUsage);

@@ -1,4 +1,5 @@
 import { version } from "../../package.json";
+import { serveMcp } from "../agents/mcp.ts";
 import type { Context } from "../daemon/context.ts";
 import { type Command, settingFlags } from "./command.ts";
 import { EXIT } from "./exit.ts";
@@ -17,7 +18,7 @@ export const command: Command = {
     const { context } = await openContext(flags, { defaultTimeout: TIMEOUT_SECONDS });
     const open = async (folder: string, isRoot: boolean): Promise<Context> =>
       (await openContext(flags, { folder, root: isRoot ? folder : null, defaultTimeout: TIMEOUT_SECONDS })).context;
-    await (await import("../agents/mcp.ts")).serveMcp(version, context, open);
+    await serveMcp(version, context, open);
     return EXIT.ok;
   },
 };

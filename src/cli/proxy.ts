@@ -1,6 +1,6 @@
 import { splitCommand } from "../base/split-command.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
-import { assign, type Settings } from "../config/settings.ts";
+import { assign, SECTION_KEYS, type Settings } from "../config/settings.ts";
 import { proxyStdio, type StdioOptions } from "../proxy/stdio.ts";
 import { type Flags, looseFlags, parseInvocation, settingFlags, type Usage } from "./command.ts";
 import { loadConfig, sessionOptions } from "./config.ts";
@@ -15,18 +15,7 @@ export const command: Usage = {
     "lspz --connect tcp://127.0.0.1:4389 --record today.jsonl",
   ],
   flags: {
-    ...settingFlags(
-      "format",
-      "compress",
-      "min-severity",
-      "max",
-      "max-items",
-      "drop-stale",
-      "connect",
-      "record",
-      "metrics",
-      "root",
-    ),
+    ...settingFlags(...SECTION_KEYS.proxy),
     backend: { hint: "command", description: "The server and its arguments as one string, in place of --" },
   },
   operands: [0, 0],

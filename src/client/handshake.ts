@@ -31,7 +31,7 @@ export function initializeParams(launch: Launch, setup: Setup, declaresPull: boo
       diagnostics: { refreshSupport: true },
       didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
       workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
-      fileOperations: { willRename: true },
+      fileOperations: { willRename: !launch.record.defersRenameEdits },
     },
     textDocument: {
       synchronization: { didSave: true },

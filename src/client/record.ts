@@ -32,6 +32,8 @@ export interface ServerRecord {
   readonly labels?: Labels;
   /** Its rename passes over files that the config leaves out, and its references do not, so those are renamed instead. */
   readonly renamesByReferences?: boolean;
+  /** If it hears that the client can announce a moved file, its rename of a module is only the move, with no edits. */
+  readonly defersRenameEdits?: boolean;
   readonly fixes?: FixKinds;
   /** What prints its version, if `initialize` does not give one that reads well. */
   readonly versionCommand?: (program: string) => string[];

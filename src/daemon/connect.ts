@@ -9,6 +9,7 @@ import type { RpcHandlers } from "../io/rpc.ts";
 import { RpcError } from "../io/rpc.ts";
 import type { Caller } from "../operations/call.ts";
 import type { Operation, Operations, RequestOf, ResultOf } from "../operations/index.ts";
+import { LocalWorkspace } from "../operations/index.ts";
 import { type DaemonSpec, selfCommand, socketOf } from "./address.ts";
 import type { Envelope } from "./link.ts";
 import { dial, type Link, LinkLost, USER_ERROR } from "./link.ts";
@@ -30,7 +31,7 @@ export interface Connection extends DaemonSpec {
 export function openWorkspace({ useDaemon, log, root, servers, memory }: Connection): Operations {
   let local: Promise<Operations> | undefined;
   const openLocal = async (): Promise<Operations> => {
-    const workspace = new (await import("../operations/index.ts")).LocalWorkspace(root, servers, log);
+    const workspace = new LocalWorkspace(root, servers, log);
     workspace.pool.budget = memory ?? workspace.pool.budget;
     return workspace;
   };

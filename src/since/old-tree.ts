@@ -51,7 +51,9 @@ export class OldTree {
       ),
     );
     for (const name of submodules) fs.rmSync(join(this.top, name), { recursive: true, force: true });
-    for (const path of files.filter((one) => basename(one) === DATABASE)) this.#repoint(path, path, files);
+    // Writing through a committed link could change a file of the user's.
+    const databases = files.filter((path) => basename(path) === DATABASE && fs.lstatSync(path).isFile());
+    for (const path of databases) this.#repoint(path, path, files);
     for (const name of new Set([...ignored, ...submodules, ...unlisted]))
       this.#mirror(join(this.#real, name), join(this.top, name), files);
     const active = process.env.VIRTUAL_ENV;

@@ -49,6 +49,7 @@ export const rustAnalyzer: ServerRecord = {
     const env = isUsed ? {} : { CARGO_TARGET_DIR: join(cacheFolder, "target") };
     return { settings: { "rust-analyzer": settings }, initializationOptions: settings, env };
   },
+  defersRenameEdits: true,
   writes: ["Cargo.lock"],
   drive,
 };
