@@ -50,8 +50,8 @@ export const command: Command = {
       : { title: operands.join(", "), recordings: await Promise.all(operands.map((path) => loadRecording(log, path))) };
     // The tokenizer takes long to load, so it waits until there is something to count.
     const { count, percentSaved } = await import("../bench/count.ts");
-    // The proxy's own choice of format and kinds would hide what the others could save, so only flags narrow these.
     const options = sessionOptions(settings);
+    // The proxy's own choice of format and kinds would hide what the others could save, so only flags narrow these.
     const formats =
       flags.format !== undefined && options.format ? [options.format] : (["compact", "toon", "text", "lsp"] as const);
     const counts = count(recordings, formats, {

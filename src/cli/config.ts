@@ -1,4 +1,4 @@
-/** Settles the settings: flag, then variable, then the project's file, then the user's. */
+/** Takes each setting from the first that has it: a flag, then a variable, then the project's file, then the user's. */
 
 import { existsSync } from "node:fs";
 import { parse, resolve } from "node:path";

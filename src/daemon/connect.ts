@@ -29,8 +29,8 @@ export interface Connection extends DaemonSpec {
 }
 
 export function openWorkspace({ useDaemon, log, root, servers, memory }: Connection): Operations {
-  let local: Promise<Operations> | undefined;
-  const openLocal = async (): Promise<Operations> => {
+  let local: Operations | undefined;
+  const openLocal = (): Operations => {
     const workspace = new LocalWorkspace(root, servers, log);
     workspace.pool.budget = memory ?? workspace.pool.budget;
     return workspace;
@@ -60,9 +60,9 @@ export function openWorkspace({ useDaemon, log, root, servers, memory }: Connect
         }
       }
       local ??= openLocal();
-      return (await local).run(name, request, caller);
+      return local.run(name, request, caller);
     },
-    close: async () => (await local)?.close(),
+    close: async () => local?.close(),
   };
 }
 

@@ -72,7 +72,7 @@ export class Journal {
     const age = Date.now() - (fs.statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     const writer = Number(readOrEmpty(this.path("writer")));
     if (!(writer > 0)) return age < UNSIGNED_MS;
-    // Writing never yields, so this process cannot be in the middle of it.
+    // An edit is written in one synchronous run, so this process cannot be in the middle of one.
     return writer !== process.pid && age < STALL_MS && isRunning(writer);
   }
 

@@ -1,4 +1,5 @@
 /** Responses other than diagnostics, in each of the three formats that can wrap one. */
+import { grouped } from "../base/groups.ts";
 import type { Call } from "../codecs/calls.ts";
 import type { Suggestion } from "../codecs/completion.ts";
 import type { Place } from "../codecs/locations.ts";
@@ -15,14 +16,7 @@ export interface Listing<View> {
 }
 
 export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): [Key, T[]][] {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups];
+  return [...grouped(items, keyOf)];
 }
 
 function words(...parts: (string | undefined)[]): string {

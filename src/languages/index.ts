@@ -20,7 +20,7 @@ const FIRST_SERVERS = [RUST, PYTHON, TYPESCRIPT, GO, C].flatMap(({ servers }) =>
   servers.filter((one) => !one.isOptional),
 );
 
-/** Someone who gave a later server's name its extensions, before lspz knew it, keeps the plain server that they had. */
+/** A `[servers]` entry with `extensions` defines a server of the user's own, unless it names one of `FIRST_SERVERS`. */
 function isBuiltIn(name: string, users: UserServers): boolean {
   return (users[name]?.extensions ? FIRST_SERVERS : BUILT_IN_SERVERS).some((record) => record.name === name);
 }

@@ -24,7 +24,7 @@ export interface Language {
   readonly servers: readonly ServerRecord[];
   /** It runs beside a file's language, and not in its place. */
   readonly isLinter?: boolean;
-  /** Programs besides its servers, and variables, that decide its answers. Other ones call for another daemon. */
+  /** Programs besides its servers, and variables, that decide its answers. If any differs, a separate daemon is used. */
   readonly programs?: readonly string[];
   readonly variables?: RegExp;
   /** Whether a file with no project around it is a helper of other languages' projects more often than not. */
@@ -150,7 +150,12 @@ export function otherBuildOf(project: Project): Project | undefined {
   return standIn(project, "otherBuild");
 }
 
-/** A language that lspz added after its first release is only counted while its server is not installed. */
+/** Whether this is the stand-in that `otherBuildOf` gives. */
+export function isOtherBuild(project: Project): boolean {
+  return project.original !== undefined && project === otherBuildOf(project.original);
+}
+
+/** Files of a language whose server is not installed are only counted, so that they fail no check of the rest. */
 export function absentServer(
   records: readonly ServerRecord[],
   root: string,

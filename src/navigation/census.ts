@@ -10,7 +10,7 @@ import { grouped } from "../base/groups.ts";
 import { isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import type { Leftovers } from "../edits/result.ts";
-import { otherBuildOf, type Project } from "../languages/language.ts";
+import { isOtherBuild, otherBuildOf, type Project } from "../languages/language.ts";
 import { survey } from "../workspace/survey.ts";
 import { overriddenBy } from "./hierarchy.ts";
 import { fullName, type Navigator, noneIfRefused, type Spot } from "./navigator.ts";
@@ -125,9 +125,7 @@ class Census {
   #claimAtHome(hits: readonly Hit[]): Promise<boolean> {
     const search = this.#search;
     const { project, at, from, declaration } = this.#request.found;
-    const home = search.layout.scopeOf(
-      project.original && project === otherBuildOf(project.original) ? project.original : project,
-    );
+    const home = search.layout.scopeOf((isOtherBuild(project) && project.original) || project);
     return search.navigate(project, async (navigator) => {
       const isInFunction = await navigator.isLocal(at, declaration);
       // A server sees a file that the config leaves out only while it is open.
@@ -191,16 +189,16 @@ class Census {
       name,
     } = this.#request;
     if (!declaration) return;
-    const isOtherBuild = [project, home].some((one) => one.original && one === otherBuildOf(one.original));
+    const spansBuilds = [project, home].some(isOtherBuild);
     for (const place of places.filter((one) => !this.#isOurs(one))) {
       for (const spot of place.definitions ?? []) {
-        const mayBeTwin = isOtherBuild || areTwins(search, declaration, { ...declaration, path: spot.path });
+        const mayBeTwin = spansBuilds || areTwins(search, declaration, { ...declaration, path: spot.path });
         const other = mayBeTwin ? await navigator.declarationAt(spot, name) : undefined;
         if (areTwins(search, declaration, other)) {
           this.#own.add(keyOf(spot));
           if (search.layout.survey.files.get(spot.path) === "ignored") this.#built.push(spot);
         } else if (
-          isOtherBuild &&
+          spansBuilds &&
           project.original &&
           other &&
           other.path !== declaration.path &&

@@ -143,7 +143,7 @@ export class Navigator {
   /** A position on a keyword, in a comment or in a string has none, and some servers say so with an error. */
   async definitions(spot: Spot): Promise<Spot[]> {
     const spots = await this.#spots("textDocument/definition", spot).catch(noneIfRefused);
-    // In a file that is not its own kind, a server may point at the start of the declaration.
+    // In a file of a kind that it does not serve, a server may point at the start of the declaration, not at its name.
     return spots.map((one) => {
       if (this.client.isSource(one.path)) return one;
       const line = splitLines(this.client.textOf(spot.path) ?? "")[spot.point[0]] ?? "";

@@ -6,7 +6,7 @@ import { shown } from "../base/paths.ts";
 import { UserError } from "../base/user-error.ts";
 import { MissingProgram } from "../client/programs.ts";
 import type { Project } from "../languages/language.ts";
-import { otherBuildOf } from "../languages/language.ts";
+import { isOtherBuild, otherBuildOf } from "../languages/language.ts";
 import { type Declaration, FUNCTIONS, fullName, type Navigator, type Spot } from "./navigator.ts";
 import type { Search } from "./search.ts";
 import type { Target } from "./target.ts";
@@ -137,7 +137,7 @@ async function candidatesIn(
     const at = declaration ?? definition;
     const home =
       declaration?.name === name &&
-      !(project.original && project === otherBuildOf(project.original)) &&
+      !isOtherBuild(project) &&
       search.layout.plan.files.has(at.path) &&
       search.projectFor(at.path);
     found.push({ at, declaration, definitions, ...(home ? { project: home, from: at } : { project, from }) });

@@ -46,8 +46,9 @@ export class Observer {
     this.#file = openSync(path, "a+", 0o600);
     if (!fstatSync(this.#file).isFile()) return;
     fchmodSync(this.#file, 0o600);
-    const whole = withoutCutLine(readFileSync(path));
-    ftruncateSync(this.#file, whole.length);
+    const bytes = readFileSync(path);
+    const whole = withoutCutLine(bytes);
+    if (whole.length < bytes.length) ftruncateSync(this.#file, whole.length);
     if (whole.length > 0 && whole.at(-1) !== 10) writeFileSync(this.#file, "\n");
   }
 

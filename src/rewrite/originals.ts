@@ -31,7 +31,7 @@ export class Originals {
   remember(channel: Channel, uri: string, json: Buffer, keys: readonly string[]): void {
     const document = uriKey(uri);
     const key = channel + document;
-    // A copy, or a small list would keep alive the whole chunk that it came in. The last list's room often fits.
+    // A copy, or a small list would keep alive the whole chunk that it came in. The last list's buffer is reused if it fits.
     const previous = this.#lists.get(key)?.room;
     const fits = previous && json.length <= previous.length && json.length * 2 >= previous.length;
     const room = fits ? previous : Buffer.allocUnsafeSlow(json.length);

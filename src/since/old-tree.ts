@@ -31,7 +31,7 @@ export class OldTree {
   constructor(real: string, scratch: string) {
     this.#real = real;
     this.#scratch = scratch;
-    // It keeps its whole path, so that what it finds through `..` can be put around it.
+    // The copy repeats the repository's whole path, so that its neighbours can be linked in where `..` leads.
     this.top = join(scratch, "tree", real.replace(/^\w:/, ""));
   }
 

@@ -104,7 +104,7 @@ function homeless(language: Language | undefined, isLinted: boolean): Skip | und
 }
 
 /**
- * Tells the files that only lie about in someone else's project, such as a Python script in a C library. No command
+ * Tells the files that are only helpers in another language's project, such as a Python script in a C library. No command
  * of that project checks them, so their errors would be ours alone.
  */
 function strayTest(sources: readonly Source[]): (source: Source) => boolean {

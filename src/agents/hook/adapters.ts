@@ -164,7 +164,7 @@ export const ADAPTERS: Readonly<Record<string, Adapter>> = {
   claude,
   codex: claude,
   gemini: nested({ SessionStart: "start", AfterTool: "edit", AfterAgent: "stop" }),
-  // Under Claude Code's names for the events, it sends that one's keys.
+  // When its hooks are set up under Claude Code's event names, it sends Claude Code's keys.
   copilot: {
     read: (payload) => ("hook_event_name" in payload ? claude : copilot).read(payload),
     write: copilot.write,

@@ -37,7 +37,7 @@ const jdtls: ServerRecord = {
       maven: { downloadSources: false },
       project: { sourcePaths: sourceRootsOf(sources, root) },
     };
-    const data = mkdtempIn(cacheFolder);
+    const data = freshDataFolder(cacheFolder);
     return {
       settings: { java },
       // With no build file it makes a project only around a file that it is given.
@@ -48,7 +48,7 @@ const jdtls: ServerRecord = {
   drive,
 };
 
-/** With no build file it guesses one source folder, from the first file that is opened. */
+/** Given no source folders and no build file, jdtls would guess just one, from the first file that is opened. */
 function sourceRootsOf(sources: readonly string[], root: string): string[] {
   const roots = sources.map((path) => {
     const depth = /^\s*package\s+([\w.]+)/m.exec(readOrEmpty(path))?.[1]?.split(".").length ?? 0;
@@ -58,7 +58,7 @@ function sourceRootsOf(sources: readonly string[], root: string): string[] {
 }
 
 /** Each server gets a data folder of its own, since an old one holds old errors and another's is locked. */
-function mkdtempIn(cacheFolder: string): string {
+function freshDataFolder(cacheFolder: string): string {
   const parent = join(cacheFolder, "jdtls");
   mkdirSync(parent, { recursive: true });
   for (const owner of readdirSync(parent).filter((name) => Number(name) === process.pid || !isRunning(Number(name))))

@@ -91,7 +91,7 @@ function drive(server: Server): Driver {
     },
     async collect(files, verdicts) {
       await quiet();
-      // Some servers keep silent about a list that has not changed. Failing here brings a fresh one, which cannot.
+      // Some servers keep silent about a list that has not changed. Failing here restarts it, and then all is new to it.
       if (isWarm && !pulls() && ![...opened].every(hasAnswered)) throw new Error("did not answer for every file");
       if (!pulls() && !files.every(hasAnswered)) {
         isQuiet = !(await server.until(

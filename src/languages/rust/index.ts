@@ -15,7 +15,6 @@ import { SYNTAX } from "./syntax.ts";
 
 const MANIFEST = "Cargo.toml";
 
-/** clippy does all that `cargo check` does, so it runs in that one's place. */
 function hasClippyConfig({ named, disk }: Pick<Site, "named" | "disk">): boolean {
   const setsLints = (path: string): boolean =>
     /^\s*\[(?:workspace\.)?lints\.clippy\]|^\s*clippy\./m.test(disk.text(path) ?? "");
@@ -41,6 +40,7 @@ export const RUST: Language = {
     // cargo reads these for itself, and reading them here makes the plan follow their changes.
     for (const manifest of [...above, ...manifests]) disk.text(manifest);
     const user = users[rustAnalyzer.name];
+    // clippy does all that `cargo check` does, so it runs in that one's place.
     const isLinted = (site.lint && hasClippyConfig(site)) || (users.clippy !== undefined && !users.clippy.disabled);
     const command = cargoCommand(
       { ...(isLinted && { "check.command": "clippy" }), ...ownSettings(rustAnalyzer.name, user) },

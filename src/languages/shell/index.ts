@@ -1,4 +1,4 @@
-/** Shell scripts lie about in every repository, so they are checked when named, with `--lint`, or when they are all there is. */
+/** Most repositories hold a few shell scripts, so these are checked only when named, with `--lint`, or when alone. */
 import { resolve } from "node:path";
 import { findPrograms } from "../../client/programs.ts";
 import type { Skip } from "../../client/verdicts.ts";

@@ -6,7 +6,7 @@ import { isInstalled } from "../../../base/paths.ts";
 import type { Compiler, Config, Import, Program, Report } from "./compiler.ts";
 import { type Graph, haveSameImports, privateAccess, reachOf } from "./reach.ts";
 
-/** One build's word that an edit left a file's declarations as they were, which saves the others working it out. */
+/** One build's finding that an edit left a file's declarations unchanged, which the other builds can reuse. */
 export interface Vouch {
   readonly by: Config;
   readonly from: string | undefined;
@@ -187,6 +187,7 @@ export class Build {
     return this.#around.vouches.get(file)?.find((one) => one.from === from && one.to === to && speaksForUs(one.by));
   }
 
+  /** The files that may reach a private member of these declarations, as `object["name"]` can. */
   #pryingInto(declarations: string): string[] {
     const access = privateAccess(declarations);
     const { disk } = this.#around;
