@@ -45,6 +45,11 @@ function drive(server: Server): Driver {
   let needsReload = false;
   const tried = new Set<string>();
   const looked = new Set<string>();
+  /** An older tsserver may keep a config's list of files even through a reload, so it is restarted instead. */
+  let canRelist = false;
+  server.listen((method, { version }) => {
+    if (method === "$/typescriptVersion") canRelist = Bun.semver.satisfies(String(version), ">=5.5");
+  });
 
   /** Of the configs that hold a file, the nearest above it judge it. One that only imports it has no say then. */
   const ownersOf = (file: string): (string | undefined)[] => {
@@ -64,6 +69,7 @@ function drive(server: Server): Driver {
   return {
     update(changes) {
       const relevant = changes.filter(({ path }) => server.isSource(path) || path.endsWith(".json"));
+      if (!canRelist && relevant.some(({ kind }) => kind !== "changed")) return false;
       server.sendChanges(relevant);
       // tsserver learns of files that come and go, and of any that is not open, from watchers that lag behind the disk.
       needsReload ||= relevant.some(
