@@ -10,6 +10,7 @@ import { isInside } from "../base/paths.ts";
 import { UserError } from "../base/user-error.ts";
 import { oneLine } from "../formats/notation.ts";
 import { checkSince } from "../workspace/check/since/index.ts";
+import { checkAsProject } from "../workspace/check/since/upstream.ts";
 import type { Caller } from "../workspace/operations/call.ts";
 import { Baseline } from "../workspace/report/baseline.ts";
 import { type EditAnswer, fixAnswer, moveAnswer, renameAnswer } from "../workspace/report/edits.ts";
@@ -162,7 +163,7 @@ export class McpTools {
       const { text, isIncomplete } = textAnswer(selection, { folder, budget });
       return { text, isError: isIncomplete };
     }
-    const result = await context.check(paths, caller, verify);
+    const result = await checkAsProject(context, paths, { ...caller, verifies: verify });
     // Nobody sees the answer to a cancelled call, so it must not advance the baseline.
     caller.gone.throwIfAborted();
     const known = this.#baselines.get(context.workspace);

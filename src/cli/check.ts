@@ -9,6 +9,7 @@ import { writeStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
 import { terminalWidth, writeStyled } from "../io/terminal.ts";
 import { checkBeside, checkSince, checkStaged } from "../workspace/check/since/index.ts";
+import { checkAsProject } from "../workspace/check/since/upstream.ts";
 import { loadBaseline, writeCached } from "../workspace/report/cache.ts";
 import { answerForPeople } from "../workspace/report/for-people.ts";
 import { withoutCommands, writeGithub, writeGithubProblems, writeJobSummary } from "../workspace/report/github.ts";
@@ -87,7 +88,7 @@ async function answerFor(
   if (typeof since === "string") return { selection: await checkSince(context, since, paths, asker) };
   if (typeof base === "string") return { selection: await checkBeside(context, base, paths, asker) };
   if (staged) return { selection: await checkStaged(context, paths, asker) };
-  const result = await context.check(paths, {}, asker.verifies);
+  const result = await checkAsProject(context, paths, asker);
   const key = `cli ${context.workspace}`;
   const baseline = loadBaseline(key);
   const selection = select(result, { ...context.options, baseline, onlyNew: onlyNew === true });

@@ -50,6 +50,8 @@ export interface CheckResult {
   readonly linters?: readonly string[];
   /** The names of the checkers that ran only because a project declares none. */
   readonly undeclared?: readonly string[];
+  /** How many of their errors are given as warnings, since the main branch has them too. */
+  readonly accepted?: { readonly branch: string; readonly count: number };
   /** The names of the gate's checks that did not run: its linters, and those that lspz does not know. */
   readonly notRun?: readonly string[];
   /** What the gate's own commands do not look at, in a few words each. */
@@ -169,13 +171,14 @@ function gravestOnly(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 }
 
 function signed(diagnostic: Diagnostic, run: Run, placement: Placement | undefined): ToolDiagnostic {
-  const { tool, basis } = placement?.tasks.find((task) => run.tasks.includes(task)) ?? taskOf(run);
+  const { tool, basis, isBeyondGate } = placement?.tasks.find((task) => run.tasks.includes(task)) ?? taskOf(run);
   const code = String(diagnostic?.code);
   return {
     ...diagnostic,
     source: diagnostic?.source || tool.name,
     tool: tool.name,
     ...(basis === "default" && (diagnostic?.severity ?? 1) > 1 && { isUnasked: true }),
+    ...(isBeyondGate && (diagnostic?.severity ?? 1) === 1 && { isBeyondGate }),
     ...((!placement || tool.causes?.test(code)) && { rank: "cause" }),
     ...(tool.echoes?.test(code) && { rank: "echo" }),
     ...(diagnostic && isAboutFormatting(diagnostic) && { isFormatting: true, rank: "echo" }),

@@ -27,6 +27,8 @@ export interface Language {
   readonly isUsers?: boolean;
   /** Such a server runs beside a file's language, and not in its place. */
   readonly isLinter?: boolean;
+  /** Its code runs whether or not a type checker passes it, so a project may do without one. */
+  readonly runsUnchecked?: boolean;
   /** Programs besides its servers, and variables, that decide its answers. If any differs, a separate daemon is used. */
   readonly programs?: readonly string[];
   readonly variables?: RegExp;

@@ -45,7 +45,7 @@ export function sentencesOf(
   const counts = [
     ...countsBySeverity(counted.map(severityOf).slice(found), adjective),
     found > 0 ? `${plural(found, "error")} found` : "",
-    counted.length > 0 || incomplete ? "" : `no ${adjective}errors`,
+    counted.length > 0 || incomplete ? "" : `no ${result.accepted ? "new " : adjective}errors`,
     onlyNew && open > 0 ? `${open} still open` : "",
     onlyNew && fixed > 0 ? `${fixed} fixed` : "",
     `${plural(result.checked.length, "file")} checked`,
@@ -69,9 +69,12 @@ export function sentencesOf(
 }
 
 /** How the answer stands to the project's own check. */
-function remarksOf({ undeclared = [], notRun = [], unseen = [] }: CheckResult): string[] {
+function remarksOf({ undeclared = [], accepted, notRun = [], unseen = [] }: CheckResult): string[] {
   return [
     undeclared.length > 0 ? `no checker is declared, so ${undeclared.join(" and ")} judged` : "",
+    accepted
+      ? `counted as warnings: ${plural(accepted.count, "error")} that ${accepted.branch} has too (see --min-severity warning)`
+      : "",
     notRun.length > 0 ? `not run: ${someOf(notRun, MAX_TOOLS)}` : "",
     unseen.length > 0 ? `not looked at: ${someOf(unseen, MAX_REASONS)}` : "",
   ];

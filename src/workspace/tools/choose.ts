@@ -162,7 +162,8 @@ function undeclaredCheckers(project: Project, language: Language, { site, tools,
   if (!first.markers && config !== undefined) return [invoke(first, "config", { file: config, line: 1 })];
   const chosen = suited.find(isChosen);
   if (chosen) return [invoke(chosen, "config")];
-  return [invoke(suited.find((tool) => isInstalled(tool, project, site)) ?? first, "default")];
+  const standIn = invoke(suited.find((tool) => isInstalled(tool, project, site)) ?? first, "default");
+  return [{ ...standIn, isBeyondGate: language.runsUnchecked && gate.hasOwnCi }];
 }
 
 function isInstalled(tool: Tool, project: Project, site: Site): boolean {

@@ -85,6 +85,8 @@ export interface Invocation extends Pick<GateCommand, "folder" | "flags" | "pass
   readonly declared?: GateCommand;
   /** The projects that it judges. A linter has one of its own, for its folder. */
   readonly projects: readonly Project[];
+  /** It stands in for a type checker, where the project's CI does without one. */
+  readonly isBeyondGate?: boolean;
 }
 
 /** An invocation, with what will answer for it. It has a `program`, a `warm` checker or both. */
@@ -104,6 +106,8 @@ export interface ToolDiagnostic extends Diagnostic {
   readonly tool?: string;
   /** It is no error, and comes from a checker that the project did not ask for. */
   readonly isUnasked?: boolean;
+  /** It is an error of a kind that the project's CI does not look for. */
+  readonly isBeyondGate?: boolean;
   /** The tool's own program gave it, and its warm checker did not, or is no longer asked. */
   readonly isProgramOnly?: boolean;
   /** It says only that the whole file is not formatted, so its place means nothing. */
@@ -115,6 +119,7 @@ export interface ToolDiagnostic extends Diagnostic {
 export function standardPart({
   tool: _tool,
   isUnasked: _isUnasked,
+  isBeyondGate: _isBeyondGate,
   isProgramOnly: _isProgramOnly,
   isFormatting: _isFormatting,
   rank: _rank,

@@ -25,6 +25,7 @@ export const LUA: Language = {
   extensions: [".lua"],
   markers: MARKERS,
   servers: [luaServer],
+  runsUnchecked: true,
   syntax: { isName, regions: luaRegions },
   move,
   findProjects(site) {

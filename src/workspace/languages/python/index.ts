@@ -44,6 +44,7 @@ export const PYTHON: Language = {
   extensions: [".py", ".pyi", ".ipynb"],
   markers: MANIFESTS,
   servers: [basedpyright, pyright, tyServer, pyreflyServer],
+  runsUnchecked: true,
   syntax: SYNTAX,
   move,
   conventions: CONVENTIONS,

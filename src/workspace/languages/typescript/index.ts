@@ -15,6 +15,7 @@ export const TYPESCRIPT: Language = {
   extensions: [...Object.keys(typescriptLanguageServer.extensions), ...Object.keys(COMPONENT_KINDS)],
   markers: [...CONFIG_NAMES, "package.json", "deno.json", "deno.jsonc"],
   servers: [nativeServer, typescriptLanguageServer, denoServer, svelteServer, astroServer],
+  runsUnchecked: true,
   syntax: SYNTAX,
   move,
   conventions: CONVENTIONS,

@@ -82,5 +82,6 @@ export function chooseGate(reader: Reader, settings: ReadonlyMap<string, readonl
     unknown: checks.filter((check): check is UnknownCheck => !isCommand(check)),
     passedOver: [...reader.passedOver.values()],
     settingFolders: [...settings.keys()],
+    hasOwnCi: reader.hasCi && !reader.mentionsLspz,
   };
 }

@@ -49,6 +49,7 @@ function programOf(word: string): string {
 export function follow(words: readonly string[], scope: Scope): void {
   const [first, ...args] = words;
   if (!first) return;
+  scope.reader.hasCi ||= scope.source === "ci";
   scope.reader.spend(1 + (words.length >> 6));
   // `$PYTHON -m mypy` is plain enough without knowing which Python it is.
   const program = !isKnown(first) && args[0] === "-m" ? "python" : programOf(first);

@@ -68,6 +68,9 @@ export class Reader {
   readonly follow: Follower;
   readonly found: Found[] = [];
   readonly passedOver = new Map<string, PassedOver>();
+  /** Whether a command of a CI job has been read, and whether any file that was read may run lspz. */
+  hasCi = false;
+  mentionsLspz = false;
   #entered = new Set<string>();
   readonly #cache = new Map<string, unknown>();
   readonly #parsed: ParsedFiles;
@@ -148,6 +151,7 @@ export class Reader {
     const text = isLoadable ? this.disk.text(file) : "";
     if (text === undefined) throw new Error("it cannot be read");
     if (!isLoadable || text.length > MAX_TEXT_LENGTH) throw new Error("it is larger than 1 MB");
+    this.mentionsLspz ||= /\blspz(?:@| check\b)|\bid: *["']?lspz/.test(text);
     return text.replace(/\r\n?/g, "\n");
   }
 

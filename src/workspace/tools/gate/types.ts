@@ -60,6 +60,8 @@ export interface Gate {
   readonly passedOver: PassedOver[];
   /** The folders for which `tools` is set, if only to an empty list. */
   readonly settingFolders: string[];
+  /** CI runs commands on a push or a pull request, and lspz is not among them. */
+  readonly hasOwnCi: boolean;
 }
 
 export interface Setting {
