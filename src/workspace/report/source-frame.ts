@@ -4,7 +4,6 @@ import { escapeControls } from "../../base/controls.ts";
 import type { Line, Style } from "../../base/styled.ts";
 
 const TAB = "    ";
-const GRAPHEMES = new Intl.Segmenter();
 /** Of a line that is too long, how many columns are kept before the mark. */
 const LEAD = 20;
 
@@ -23,7 +22,7 @@ function fitted(text: string, columns: number, keep: "start" | "end"): string {
   // A minified line is cut roughly first, with room for characters that take no column.
   const rough = keep === "start" ? text.slice(0, columns * 8) : text.slice(-columns * 8);
   if (rough === text && Bun.stringWidth(text) <= columns) return text;
-  const graphemes = [...GRAPHEMES.segment(rough)].map(({ segment }) => segment);
+  const graphemes = [...new Intl.Segmenter().segment(rough)].map(({ segment }) => segment);
   let used = 1;
   const fits = (grapheme: string): boolean => {
     used += Bun.stringWidth(grapheme);
