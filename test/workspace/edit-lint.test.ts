@@ -4,7 +4,7 @@ import { folder, needing } from "../support/environment.ts";
 import { write } from "../support/files.ts";
 import { pyrightconfig } from "../support/manifests.ts";
 import { editScenario, scenario } from "../support/scenario.ts";
-import { lspzIn, stopDaemonsAfterEach } from "../support/workspace.ts";
+import { installExtras, lspzIn, stopDaemonsAfterEach } from "../support/workspace.ts";
 
 stopDaemonsAfterEach();
 
@@ -90,6 +90,38 @@ needing("prettier")(
     expect(await faultsIn("src/deep/apart.js")).toBeNull();
   },
 );
+
+const WARM_LINTERS = [
+  ["prettier", "prettier --check src", {}, "sloppy( )\n"],
+  [
+    "eslint",
+    "eslint src",
+    { "eslint.config.mjs": 'export default [{ rules: { "no-debugger": 2 } }];\n' },
+    "debugger;\n",
+  ],
+];
+
+for (const [tool, lint, config, sloppy] of WARM_LINTERS) {
+  needing(tool)(`a warm ${tool} that was asked about a few files still knows which it reads`, async () => {
+    const root = folder({
+      ...config,
+      "package.json": JSON.stringify({ scripts: { lint } }),
+      "src/[id].js": "",
+      "src/old.js": sloppy,
+      "apart.js": sloppy,
+    });
+    installExtras(root);
+    const lspz = lspzIn(root);
+    const statusOf = async (...paths) => (await lspz("check", "--lint", ...paths)).status;
+    expect(await statusOf("src/[id].js")).toBe(0);
+    expect((await lspz("daemon", "status")).out).toContain(`${tool}: pid`);
+    expect([await statusOf("apart.js"), await statusOf("src/old.js")]).toEqual([0, 1]);
+    write(root, { "src/[id].js": sloppy, "src/old.js": "" });
+    expect([await statusOf("src/old.js"), await statusOf("src/[id].js")]).toEqual([0, 1]);
+    write(root, { "src/[id].js": "", "src/new.js": sloppy });
+    expect([await statusOf("src/[id].js"), await statusOf("src/new.js"), await statusOf()]).toEqual([0, 1, 1]);
+  });
+}
 
 const PRETTIER = { command: ["prettier", "--check", "src"], error: /^\[warn\] (src\S+)$/gm, hasOtherPlaces: true };
 

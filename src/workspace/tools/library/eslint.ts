@@ -3,6 +3,7 @@
  * gives the verdict itself. Only its linting of one text is remembered. This runs on Node.
  */
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { format } from "node:util";
@@ -38,15 +39,19 @@ const ONE_FILE_PLUGINS = new Set(
 );
 const PROGRAM_OPTIONS = ["project", "projectService", "programs", "EXPERIMENTAL_useProjectService"];
 
+function mayKeepProgram(config: Config | undefined): boolean {
+  const parserOptions = config?.parserOptions ?? config?.languageOptions?.parserOptions;
+  return !config || PROGRAM_OPTIONS.some((option) => parserOptions?.[option]);
+}
+
 function looksAtOneFile(text: string, config: Config | undefined): boolean {
-  if (!config) return false;
-  const { rules = {}, processor, languageOptions, parserOptions = languageOptions?.parserOptions } = config;
+  const { rules = {}, processor } = config ?? {};
   const isOn = (rule: string): boolean => ![0, "off"].includes([rules[rule]].flat()[0] as string);
   const isKnown = (rule: string): boolean =>
     !rule.includes("/") || ONE_FILE_PLUGINS.has(rule.slice(0, rule.lastIndexOf("/")));
   return (
     !processor &&
-    !PROGRAM_OPTIONS.some((option) => parserOptions?.[option]) &&
+    !mayKeepProgram(config) &&
     Object.keys(rules).filter(isOn).every(isKnown) &&
     // A comment may turn on any rule.
     !/\/\*\s*eslint\s/.test(text)
@@ -65,6 +70,9 @@ export function eslintLibrary(folder: string, settings = ""): Library {
   let isWanted = (_path: string): boolean => true;
   let onlyParses = false;
   let looksAround = false;
+  let keepsProgram = false;
+  /** The files that its targets led to, until one comes or goes. */
+  let reached: ReadonlySet<string> | undefined;
 
   prototype.verifyAndFix = function (this: unknown, ...[text, configs, options]: Parameters<Verify>): unknown {
     const path = options.filename;
@@ -83,6 +91,7 @@ export function eslintLibrary(folder: string, settings = ""): Library {
     const answer = verify.call(this, text, configs, options);
     if (looksAtOneFile(text, config)) known.set(path, { key, answer: structuredClone(answer) });
     else looksAround = true;
+    keepsProgram ||= mayKeepProgram(config) || config?.processor !== undefined;
     return answer;
   };
 
@@ -93,23 +102,31 @@ export function eslintLibrary(folder: string, settings = ""): Library {
       stderr += `${format(...words)}\n`;
     };
     isWanted = wanted;
-    const status = await load("./lib/cli.js").execute(["node", "eslint", ...argsOf(line, output)], null, true);
+    // Finding and reading all of its files takes longer than linting a few.
+    const named = reached && [...reached].filter(wanted);
+    if (named?.length === 0) return [];
+    const args = argsOf({ ...line, targets: named ?? line.targets }, output);
+    const status = await load("./lib/cli.js").execute(["node", "eslint", ...args], null, true);
     const findings = takeResults(line, output, status, stderr);
     if (!findings || (status !== 0 && findings.every(([, own]) => own.length === 0))) throw new Error(stderr);
+    reached ??= new Set(findings.map(([path]) => path));
     return findings;
   }
 
-  const check = async ({ files, edited, isWhole }: LibraryRequest): Promise<Findings> => {
+  const check = async ({ files, edited, changed, isWhole }: LibraryRequest): Promise<Findings> => {
+    const isAll = isWhole || countsAllFiles(line);
+    const isKnown = (path: string): boolean => reached?.has(path) === true && existsSync(path);
+    if (![...changed, ...files].every(isKnown) || countsAllFiles(line)) reached = undefined;
     // A parser that keeps a program learns of an edit by being given the text, so the edited files go first.
     onlyParses = true;
-    if (looksAround && edited.length > 0) await lint((path) => edited.includes(path));
+    if (keepsProgram && edited.length > 0) await lint((path) => edited.includes(path));
     onlyParses = false;
     const asked = new Set(files);
-    const isAll = isWhole || countsAllFiles(line);
+    if (isAll) reached = undefined;
     const wanted = (path: string): boolean =>
       isAll || asked.has(path) || !SCRIPT_AND_COMPONENT_FILES.includes(extensionOf(path));
     const findings = await lint(wanted);
-    check.followsOnly = looksAround ? findings.map(([path]) => path) : undefined;
+    check.followsOnly = looksAround ? [...(reached ?? [])] : undefined;
     return findings.filter(([path]) => wanted(path));
   };
   check.followsOnly = undefined as Library["followsOnly"];

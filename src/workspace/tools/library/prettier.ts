@@ -1,6 +1,6 @@
 /**
- * Prettier's own command line, run again and again in one process. It judges each file alone, so after an edit it is
- * given only the files that changed. This runs on Node.
+ * Prettier's own command line, run again and again in one process. It judges each file alone, so it is given only
+ * the files that are asked about and that it has not judged as they are. This runs on Node.
  */
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, statSync } from "node:fs";
@@ -10,7 +10,7 @@ import { addTo } from "../../../base/groups.ts";
 import { uriOf } from "../../../base/paths.ts";
 import type { Finished } from "../../../io/commands.ts";
 import { errorAt } from "../../verdicts.ts";
-import { checkingFlags, filesIn, findingsIn, ownWordsIn } from "../prettier/output.ts";
+import { checkingFlags, filesIn, findingsIn, listingFlags, ownWordsIn } from "../prettier/output.ts";
 import type { Library } from "./protocol.ts";
 
 export interface PrettierSettings {
@@ -48,12 +48,14 @@ export function prettierLibrary(folder: string, settings = ""): Library {
   const command = COMMAND_MODULES.map((name) => join(folder, "internal", name)).find(existsSync) ?? folder;
   const installed = installMarks.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
   const cache = join(scratch, `${createHash("sha1").update(installed).digest("hex")}.json`);
-  let known: Map<string, readonly Diagnostic[]> | undefined;
+  const known = new Map<string, readonly Diagnostic[]>();
+  /** The files that its targets lead to. */
+  let reached: ReadonlySet<string> | undefined;
 
-  async function judge(operands: readonly string[]): Promise<Map<string, readonly Diagnostic[]>> {
+  async function judge(args: readonly string[]): Promise<Map<string, readonly Diagnostic[]>> {
     mkdirSync(scratch, { recursive: true });
     const { run } = await import(uriOf(command));
-    const finished = await runCaught(() => run([...checkingFlags(cache), ...flags, ...operands]));
+    const finished = await runCaught(() => run([...args]));
     const findings = findingsIn(finished);
     if (!findings) throw new Error(ownWordsIn(finished.stderr));
     const found = new Map(filesIn(finished.stderr).map((path): [string, Diagnostic[]] => [resolve(path), []]));
@@ -62,11 +64,22 @@ export function prettierLibrary(folder: string, settings = ""): Library {
     return found;
   }
 
-  return async ({ changed }) => {
-    const earlier = known;
+  const check = async (operands: readonly string[]): Promise<string[]> => {
+    const found = await judge([...checkingFlags(cache), ...flags, ...operands]);
+    for (const [path, diagnostics] of found) known.set(path, diagnostics);
+    return [...found.keys()];
+  };
+  const list = async (): Promise<Iterable<string>> =>
+    (await judge([...listingFlags(cache), ...flags, ...targets])).keys();
+
+  return async ({ files, changed, isWhole }) => {
+    for (const path of changed) known.delete(path);
     // Only its targets can tell whether it reads any other file.
-    if (!earlier || !changed.every((path) => earlier.has(path) && existsSync(path))) known = await judge(targets);
-    else if (changed.length > 0) known = new Map([...earlier, ...(await judge(changed))]);
-    return [...(known ?? [])];
+    if (!reached || !changed.every((path) => reached?.has(path) && existsSync(path)))
+      reached = new Set(await (isWhole ? check(targets) : list()));
+    const wanted = isWhole ? [...reached] : files.filter((path) => reached?.has(path));
+    const due = wanted.filter((path) => !known.has(path));
+    if (due.length > 0) await check(due);
+    return wanted.flatMap((path) => (known.has(path) ? [[path, known.get(path) ?? []] as const] : []));
   };
 }

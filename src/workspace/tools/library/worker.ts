@@ -25,14 +25,15 @@ const MAKERS: Record<string, (folder: string, config: string | undefined) => Lib
 const send = process.stdout.write.bind(process.stdout);
 process.stdout.write = process.stderr.write.bind(process.stderr) as typeof process.stdout.write;
 let library: Library | undefined;
-let askedBefore: string | undefined;
+const askedBefore = new Set<string>();
 
 async function check(request: LibraryRequest): Promise<LibraryAnswer> {
   library ??= MAKERS[name]?.(folder, config || undefined);
   const findings = (await library?.(request)) ?? [];
   // Only a file that it has not been asked about can bring in another config.
-  const scripts = askedBefore === request.files.join() ? [] : scriptsRun();
-  askedBefore = request.files.join();
+  const isFamiliar = askedBefore.size > 0 && request.files.every((path) => askedBefore.has(path));
+  const scripts = isFamiliar ? [] : scriptsRun();
+  for (const path of request.files) askedBefore.add(path);
   return { findings, scripts, followsOnly: library?.followsOnly };
 }
 

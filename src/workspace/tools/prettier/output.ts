@@ -5,13 +5,18 @@ import type { PrintedFinding } from "../command.ts";
 import { captured, findingsMatching, unformatted } from "../findings.ts";
 
 /** Version 2 has the second spelling. Each only warns of the other. */
-export const DEBUG = ["--log-level=debug", "--loglevel=debug"];
+const DEBUG = ["--log-level=debug", "--loglevel=debug"];
 const SYNTAX_ERROR =
   /^\[error\] (?<path>.+?): (?<code>\w*Error): (?<message>.*?)(?: \((?<line>\d+):(?<column>\d+)\))?$/gm;
 const FILE_READ = /^\[debug\] resolve config from '(.*)'$/gm;
 
 export function checkingFlags(cache: string): string[] {
   return ["--list-different", ...DEBUG, "--cache", "--cache-strategy=content", `--cache-location=${cache}`];
+}
+
+/** With no pragma in them, the files are named and left unformatted. Told of no cache, it would delete the project's. */
+export function listingFlags(cache: string): string[] {
+  return ["--list-different", "--require-pragma", ...DEBUG, `--cache-location=${cache}`];
 }
 
 /** Undefined if it failed for another reason than a file's syntax. */

@@ -18,7 +18,7 @@ import type { PrettierSettings } from "../library/prettier.ts";
 import { missingPackageLine, withoutAnswer } from "../missing-package.ts";
 import { shortCommandLine } from "../python-commands.ts";
 import type { Invocation, Tool } from "../tool.ts";
-import { checkingFlags, choosesConfig, DEBUG, filesIn, findingsIn, ownWordsIn } from "./output.ts";
+import { checkingFlags, choosesConfig, filesIn, findingsIn, listingFlags, ownWordsIn } from "./output.ts";
 
 /** The major version whose command line the warm checker is known to drive. */
 const WARM_VERSION = 3;
@@ -44,12 +44,9 @@ async function read(finished: Finished, run: Run): Promise<Reading> {
     throw new Refusal(ownWordsIn(finished.stderr));
   }
   const { flags, targets } = run.task;
-  // With no pragma in them, the files are named and left unformatted.
   const others = flags.filter((flag) => !choosesConfig(flag));
   const listed =
-    others.length === flags.length
-      ? finished
-      : await run.ask(["-l", "--require-pragma", ...DEBUG, ...others, ...targets]);
+    others.length === flags.length ? finished : await run.ask([...listingFlags(cacheOf(run)), ...others, ...targets]);
   return { findings, covers: filesIn(listed.stderr) };
 }
 
