@@ -69,9 +69,10 @@ export class Client implements Server {
     this.#tap = tap;
     log.debug(`starting ${command.join(" ")} for ${launch.folders.join(", ")}`);
     this.dependOn([command[0] as string]);
+    const env = { ...process.env, PWD: root, ...this.setup.env };
     this.#child = new Child([...command, ...(this.setup.args ?? [])], {
       cwd: root,
-      env: { ...process.env, PWD: root, ...this.setup.env },
+      env: { ...env, ...(!tap && record.withoutPushes?.(env)) },
       onStderr: (bytes) => log.debug(`${record.name}: ${Buffer.from(bytes).toString().trimEnd()}`),
     });
     this.#rpc = new Rpc(this.#child.stdin, {

@@ -49,6 +49,8 @@ export interface ServerRecord {
   /** Files that it may write in the project's root, which `bench` puts back. */
   readonly writes?: readonly string[];
   drive(server: Server): Driver;
+  /** The variables that keep it from working out diagnostics unasked, given those that it would have. */
+  withoutPushes?(env: Environment): Environment;
 }
 
 /** How to read what a server calls the symbols in an outline. */

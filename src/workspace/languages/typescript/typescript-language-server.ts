@@ -20,6 +20,14 @@ import {
   tsserverOf,
 } from "./tsserver.ts";
 
+/**
+ * After every request the server has tsserver check each open file, which delays the next by seconds in a project with
+ * hard types. tsserver has a flag against that, and the server no way to pass it on, so Node adds it.
+ */
+const NO_PUSHES = encodeURIComponent(
+  String.raw`if (/tsserver\.js$/.test(process.argv[1])) process.argv.push("--suppressDiagnosticEvents")`,
+);
+
 export const typescriptLanguageServer: ServerRecord = {
   ...SHARED,
   name: "typescript-language-server",
@@ -32,6 +40,9 @@ export const typescriptLanguageServer: ServerRecord = {
       tsserver: { useSyntaxServer: "never" },
       preferences: { includePackageJsonAutoImports: "off" },
     },
+  }),
+  withoutPushes: ({ NODE_OPTIONS = "" }) => ({
+    NODE_OPTIONS: `${NODE_OPTIONS} --import=data:text/javascript,${NO_PUSHES}`,
   }),
   versionCommand: (program) => [program, "--version"],
   drive,
