@@ -78,6 +78,11 @@ export interface UseRules {
   clashOf?(newName: string, context: UseContext): Word | undefined;
   /** The changes to other names that a tool connects with the symbol, because its name is a part of them. */
   derivedNames?(newName: string, context: UseContext): { path: string; splice: Splice }[];
+  /**
+   * For a name that is no member. In a file that never spells it, uses with the same answer here mean the same, so one
+   * can be asked about for all. Undefined where a name may come into scope unspelt.
+   */
+  lookupOf?(use: Node): string | undefined;
   /** A type meets an interface without saying so, and a program can ask whether it does while it runs. */
   readonly hasImplicitInterfaces?: boolean;
 }

@@ -1,7 +1,9 @@
 /** Refuses a rename that would change what a name means, and lists what cannot be shown not to. */
+import { grouped } from "../../base/groups.ts";
 import { refuse } from "../edit/change.ts";
 import type { Draft } from "../edit/draft.ts";
 import type { NameEdit } from "../edit/renaming.ts";
+import type { UseContext, UseRules } from "../languages/uses.ts";
 import { type Capture, proveNoCapture } from "../navigate/capture.ts";
 import type { Spot } from "../navigate/navigator.ts";
 import type { OccurrenceResult } from "../navigate/occurrences.ts";
@@ -34,11 +36,12 @@ export async function proveRename(search: Search, renamed: Renamed): Promise<{ u
     refuseFor(`the members at ${placeOf(override.use)} and ${placeOf(override.meaning)} would stand in for each other`);
 
   const unserved = new Set(adopted.map(keyOf));
+  const served = edits.filter((edit) => !unserved.has(keyOf(texts.spotOf(edit))));
   const { captures, unproven } = await proveNoCapture(search, {
     oldName: context.name,
     newName,
     edits,
-    served: edits.filter((edit) => !unserved.has(keyOf(texts.spotOf(edit)))),
+    served: oneOfEachLookup(served, rivals, context, rules),
     rivals,
     isMember: context.isMember,
     movesFiles: draft.moves.length > 0,
@@ -69,6 +72,23 @@ export async function proveRename(search: Search, renamed: Renamed): Promise<{ u
       ...(reason ? [`${placeOf(found.at)}: ${reason}`] : []),
     ],
   };
+}
+
+/** A server checks a whole call to say where its callee is declared, so asking about every use can take seconds. */
+function oneOfEachLookup(
+  edits: readonly NameEdit[],
+  rivals: readonly Hit[],
+  context: UseContext,
+  rules: UseRules | undefined,
+): readonly NameEdit[] {
+  if (context.isMember || !rules?.lookupOf) return edits;
+  const contested = new Set(rivals.map(({ path }) => path));
+  const alike = grouped(edits, (edit) => {
+    const node = edit.isPlain && !contested.has(edit.path) ? context.nodeAt(edit) : undefined;
+    const lookup = node && rules.lookupOf?.(node);
+    return lookup === undefined ? edit : `${edit.path} ${lookup}`;
+  });
+  return [...alike.values()].map(([first]) => first as NameEdit);
 }
 
 /** A local can take over a name only in the files that it is used in. Anything else may be seen from any file. */

@@ -126,6 +126,14 @@ function whyNameMatters(newName: string, context: UseContext): string | undefine
   return isBinding && context.placesOf(partner).length > 0 ? `Angular pairs it with ${partner} by its name` : undefined;
 }
 
+/** The body of a namespace or an enum sees the members of all that it is merged with. */
+function lookupOf(use: Node): string | undefined {
+  const isPlain = use.type === "identifier" || use.type === "type_identifier";
+  const isOpenScope = closest(use, "internal_module", "module", "enum_body", "with_statement", "ambient_declaration");
+  const isQualified = /^(?:nested_|import_|export_)/.test(use.parent?.type ?? "");
+  return isPlain && !isOpenScope && !isQualified ? `${use.type} in ${use.parent?.type}` : undefined;
+}
+
 export const USES: UseRules = {
   grammarOf: (path) => (COMPONENT_FILE.test(path) ? undefined : grammarOf(path)),
   isMember: (name) =>
@@ -135,4 +143,5 @@ export const USES: UseRules = {
   readText,
   readCode,
   whyNameMatters,
+  lookupOf,
 };
