@@ -130,6 +130,18 @@ editScenario("a package's exports stay true, and so do the names that its users 
     ),
     doubted("packages/kit/src/main.ts packages/kit/src/start.ts", ["no longer exports kit/main", "./dist/main.mjs"]),
     doubted("packages/kit libs/kit", /package.json:\d+ "packages\/\*"/),
+    // A build that is on the disk, ignored or not, changes nothing.
+    ...[{}, { ".gitignore": "dist\n" }].map((ignore) => ({
+      write: {
+        ...ignore,
+        "packages/lib/dist/price.d.ts": "export declare const price = 1;\n",
+        "packages/lib/dist/price.js": "export const price = 1;\n",
+        "packages/kit/dist/main.mjs": "export {};\n",
+        "packages/lib/smoke.mjs": 'import "./dist/price.js";\n',
+      },
+      ...doubted("packages/lib/src/price.ts packages/lib/src/cost.ts", [/\+.*"\.\/dist\/cost.d.ts"/, "smoke.mjs:1"]),
+    })),
+    doubted("packages/kit/src/main.ts packages/kit/src/start.ts", "./dist/main.mjs"),
   ],
 });
 

@@ -15,6 +15,8 @@ export interface MoveContext {
   readonly sources: readonly string[];
   /** Where a path will be afterwards. */
   placeOf(path: string): string;
+  /** Whether a build writes this file, and will give it another name. The old one may still be on the disk. */
+  isOldOutput?(path: string): boolean;
   /** For messages. */
   name(path: string): string;
   text(path: string): string;

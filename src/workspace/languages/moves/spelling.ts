@@ -58,7 +58,7 @@ export function keepPathTrue(context: MoveContext, file: string, offset: number,
   const fixed = fixedPartOf(written);
   const target = resolve(base ?? dirname(file), fixed);
   const [folder, after] = [base ? context.placeOf(base) : dirname(context.placeOf(file)), context.placeOf(target)];
-  if (fixed === "" || isAbsolute(fixed) || !existsSync(target)) return;
+  if (fixed === "" || isAbsolute(fixed) || !existsSync(target) || context.isOldOutput?.(target)) return;
   const text = fixed.startsWith(".") ? dottedStepsTo(folder, after) : stepsTo(folder, after) || ".";
   if (resolve(folder, fixed) === after) context.confirm({ path: file, offset }, fixed.length);
   else splicePath(context, file, { start: offset, end: offset + fixed.length, text });

@@ -85,7 +85,7 @@ function followJoined(context: MoveContext, path: string, match: RegExpExecArray
   const [start, end] = match.indices?.[1] ?? [0, 0];
   const steps = [...(match[1] as string).matchAll(new RegExp(STRING, "g"))].map(([quoted]) => quoted.slice(1, -1));
   const target = resolve(dirname(path), ...steps);
-  if (!existsSync(target) || steps.some((step) => step.startsWith("/"))) return;
+  if (!existsSync(target) || context.isOldOutput?.(target) || steps.some((step) => step.startsWith("/"))) return;
   const [folder, after] = [dirname(context.placeOf(path)), context.placeOf(target)];
   context.confirm({ path, offset: match.index }, start - match.index);
   const text = steps[0]?.startsWith("./") ? dottedStepsTo(folder, after) : stepsTo(folder, after) || ".";

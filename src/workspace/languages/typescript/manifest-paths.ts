@@ -38,14 +38,21 @@ export interface GivenName {
   readonly scope: string;
 }
 
-/** `outputs` are the files of builds that will have other names. */
-export function followManifests(context: MoveContext, tree: Tree): { names: GivenName[]; outputs: Target[] } {
+/** By each package's manifest, the files of its build that will have other names. */
+export function renamedOutputs(context: MoveContext, tree: Tree): Map<string, Target[]> {
+  const disk = new Disk();
+  const manifests = context.files.filter(
+    (path) => basename(path) === "package.json" && isInside(dirname(path), dirname(context.from)),
+  );
+  return new Map(manifests.map((path) => [path, outputsOf(context, tree, disk, path, entriesOf(context, path))]));
+}
+
+export function followManifests(context: MoveContext, outputs: ReadonlyMap<string, readonly Target[]>): GivenName[] {
   const disk = new Disk();
   const moves = context.files.flatMap((from) =>
     context.placeOf(from) === from ? [] : { from, to: context.placeOf(from) },
   );
-  const outputs: Target[] = [];
-  const names = context.files
+  return context.files
     .filter((path) => MANIFEST.test(basename(path)))
     .flatMap((path) => {
       const entries = entriesOf(context, path);
@@ -56,12 +63,8 @@ export function followManifests(context: MoveContext, tree: Tree): { names: Give
         if (/^[tj]sconfig/.test(basename(path)) || NAMING_KEYS.includes(setting))
           if (value.includes("*")) context.confirm({ path, offset: offset + value.indexOf("*") }, 1);
       }
-      const isOwnManifest = basename(path) === "package.json" && isInside(dirname(path), dirname(context.from));
-      const built = isOwnManifest ? outputsOf(context, tree, disk, path, entries) : [];
-      outputs.push(...built);
-      return givenNames(context, path, entries, [...moves, ...built], baseUrl);
+      return givenNames(context, path, entries, [...moves, ...(outputs.get(path) ?? [])], baseUrl);
     });
-  return { names, outputs };
 }
 
 function entriesOf(context: MoveContext, path: string): ManifestPath[] {

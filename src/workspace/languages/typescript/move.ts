@@ -12,7 +12,7 @@ import { dottedStepsTo, keepPathTrue, splicePath, stepsTo } from "../moves/spell
 import { SCRIPT_ENDING, Tree, withoutScriptEnding } from "../moves/tree.ts";
 import type { Word } from "../syntax.ts";
 import { followFilePaths } from "./file-paths.ts";
-import { followManifests, type GivenName } from "./manifest-paths.ts";
+import { followManifests, type GivenName, renamedOutputs } from "./manifest-paths.ts";
 
 /** What may be an import, or a call that takes a module's path, such as a test's mock. The parser says whether it is. */
 const SPECIFIER =
@@ -33,10 +33,14 @@ interface Alias {
   readonly folder: string;
 }
 
-export async function move(context: MoveContext): Promise<void> {
-  const tree = new Tree(context);
-  moveCompanions(context, tree);
-  const { names, outputs } = followManifests(context, tree);
+export async function move(asked: MoveContext): Promise<void> {
+  const tree = new Tree(asked);
+  moveCompanions(asked, tree);
+  const built = renamedOutputs(asked, tree);
+  const outputs = [...built.values()].flat();
+  const stems = new Set(outputs.map(({ from }) => withoutScriptEnding(from)));
+  const context: MoveContext = { ...asked, isOldOutput: (path) => stems.has(withoutScriptEnding(path)) };
+  const names = followManifests(context, built);
   const given = grouped(names, ({ before }) => withoutScriptEnding(before));
   const files = new Set(context.files);
   const moved = context.files.filter((path) => context.placeOf(path) !== path);
@@ -208,7 +212,7 @@ function respell(
   target: string | undefined,
   alias?: Alias,
 ): void {
-  if (target === undefined) {
+  if (target === undefined || context.isOldOutput?.(target)) {
     if (context.placeOf(path) !== path) keepPathTrue(context, path, offset, written);
     return;
   }
