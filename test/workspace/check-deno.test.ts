@@ -49,6 +49,20 @@ scenario("Deno's answers are those of deno check, for the files that it reads", 
   ],
 });
 
+needing("deno")("a package that is not installed does not cost a project its warm checker", async () => {
+  const lock = {
+    version: "4",
+    specifiers: { "npm:left-pad@*": "1.3.0" },
+    npm: { "left-pad@1.3.0": { integrity: "sha512-AAAA" } },
+  };
+  const main = 'export { default } from "npm:left-pad";\n';
+  const root = folder({ "deno.json": "{}", "deno.lock": JSON.stringify(lock), "main.ts": main });
+  const lspz = lspzIn(root, { DENO_DIR: folder() });
+  for (const flag of ["--no-verify", "--verify", "--no-verify"])
+    expect(await lspz("check", flag)).toMatchObject({ status: 3, out: expect.stringContaining("run deno install") });
+  expect((await lspz("daemon", "log")).out).not.toContain("disagrees");
+});
+
 needing("deno")(
   "a missing package is not downloaded and hides no error, and each caller's DENO_DIR counts",
   async () => {

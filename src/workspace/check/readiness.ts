@@ -13,6 +13,21 @@ import { filesSpokenOf, type Outcome, saidOf } from "./runner.ts";
 /** More errors than this, in a project that is not ready, are more likely its echoes than faults of their own. */
 const MAX_OTHER_ERRORS = 15;
 
+function errorsIn(outcome: Outcome): ProjectError[] {
+  return filesSpokenOf(outcome).flatMap((path) =>
+    saidOf(path, outcome).flatMap((diagnostic) => (isError(diagnostic) ? [{ path, diagnostic }] : [])),
+  );
+}
+
+/** Whether the outcome shows that none of the task's projects is ready. */
+export function showsUnready({ projects }: Task, outcome: Outcome): boolean {
+  const all = errorsIn(outcome);
+  return projects.every(({ root, whyNotReady }) => {
+    const unready = whyNotReady?.({ errors: all.filter(({ path }) => isInside(root, path)), hasFailed: false });
+    return unready !== undefined && !unready.keepsFindings;
+  });
+}
+
 /** Changes the outcomes of the checkers' runs. */
 export function withholdEchoes(
   runs: readonly Run[],
@@ -29,10 +44,10 @@ export function withholdEchoes(
       ({ project }) => project,
     );
     if (![...byProject.keys()].some((project) => project.whyNotReady)) continue;
-    const errors = filesSpokenOf(outcome).flatMap((path) =>
-      saidOf(path, outcome).flatMap((diagnostic) => (isError(diagnostic) ? [{ path, diagnostic }] : [])),
+    const errorsOf = grouped(
+      errorsIn(outcome),
+      ({ path }) => sources.get(path)?.owner ?? innermost(byProject.keys(), path),
     );
-    const errorsOf = grouped(errors, ({ path }) => sources.get(path)?.owner ?? innermost(byProject.keys(), path));
     for (const [project, own] of byProject) {
       const files = own.flatMap((part) => part.files);
       const isOutsideGate =

@@ -5,6 +5,7 @@ import type { CheckerSpec, Job, Part } from "../tools/checker.ts";
 import type { Task } from "../tools/tool.ts";
 import { failure } from "../verdicts.ts";
 import type { Pool } from "./pool.ts";
+import { showsUnready } from "./readiness.ts";
 import type { Run } from "./result.ts";
 import { emptyOutcome, type Outcome, verdictsInto } from "./runner.ts";
 import { disagreeing, hasPassed, isComplete, type Judgement, markAsProgramOnly, mergeVerdicts } from "./verdict.ts";
@@ -151,7 +152,10 @@ async function verifiedRun(parts: readonly Part[], running: Running): Promise<Ru
   if (isNeeded && disagreeing(judgements, warm, job.isWhole).some(({ outcome }) => outcome.isReused))
     judgements = await askPrograms(parts, { ...running, job: { ...job, mustRun: true } });
   const compare = (quick: Outcome): void => {
-    const differing = disagreeing(judgements, quick, job.isWhole);
+    // Each stumbles in its own way over what is not installed, and the answer names that cause in place of both.
+    const differing = disagreeing(judgements, quick, job.isWhole).filter(
+      ({ task, outcome }) => !(showsUnready(task, outcome) && showsUnready(task, quick)),
+    );
     // An edit between the two runs would explain any difference.
     if (differing.length === 0 || !pool.isUnchangedSince(moment)) return;
     for (const { task } of differing) pool.overrule(task);
