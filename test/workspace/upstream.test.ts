@@ -59,7 +59,7 @@ for (const isFirstCheck of [true, false]) {
 const ALL_COUNT = {
   "has no CI": SHOP,
   "declares the checker": { ...SHOP, ...CI, "pyrightconfig.json": "{}" },
-  "runs lspz in CI": { ...SHOP, ...workflow("run: lspz check") },
+  "runs lspz in CI": { ...SHOP, ...workflow("run: $LSPZ --config ci.toml check") },
   "uses lspz's action": { ...SHOP, ...workflow("uses: owner/lspz@v1") },
   "must compile to run": { ...CI, "shop.php": "<?php\nfunction (\n" },
 };

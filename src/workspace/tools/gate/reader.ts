@@ -151,7 +151,7 @@ export class Reader {
     const text = isLoadable ? this.disk.text(file) : "";
     if (text === undefined) throw new Error("it cannot be read");
     if (!isLoadable || text.length > MAX_TEXT_LENGTH) throw new Error("it is larger than 1 MB");
-    this.mentionsLspz ||= /\blspz(?:@| check\b)|\bid: *["']?lspz/.test(text);
+    this.mentionsLspz ||= /\blspz(?:@|\b.{0,200} check\b)|\bid: *["']?lspz/i.test(text);
     return text.replace(/\r\n?/g, "\n");
   }
 
