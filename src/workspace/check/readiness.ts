@@ -5,19 +5,13 @@ import { innermost, isInside } from "../../base/paths.ts";
 import type { Project, ProjectError } from "../languages/language.ts";
 import type { Part } from "../tools/checker.ts";
 import type { Task } from "../tools/tool.ts";
-import { failure, isError, leftOut, NO_DEPENDENCIES, type Skip } from "../verdicts.ts";
+import { failure, leftOut, NO_DEPENDENCIES, type Skip } from "../verdicts.ts";
 import type { Placement } from "./plan.ts";
 import type { Run } from "./result.ts";
-import { filesSpokenOf, type Outcome, saidOf } from "./runner.ts";
+import { errorsIn, type Outcome } from "./runner.ts";
 
 /** More errors than this, in a project that is not ready, are more likely its echoes than faults of their own. */
 const MAX_OTHER_ERRORS = 15;
-
-function errorsIn(outcome: Outcome): ProjectError[] {
-  return filesSpokenOf(outcome).flatMap((path) =>
-    saidOf(path, outcome).flatMap((diagnostic) => (isError(diagnostic) ? [{ path, diagnostic }] : [])),
-  );
-}
 
 /** Whether the outcome shows that none of the task's projects is ready. */
 export function showsUnready({ projects }: Task, outcome: Outcome): boolean {

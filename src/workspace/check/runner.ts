@@ -8,7 +8,7 @@ import { settlesWithin, Turns, timeUntil } from "../../base/time.ts";
 import { reasonOf } from "../../base/user-error.ts";
 import { MissingProgram } from "../../io/programs.ts";
 import type { Checker, Job } from "../tools/checker.ts";
-import { failure, type Skip, type Verdicts } from "../verdicts.ts";
+import { failure, isError, type Skip, type Verdicts } from "../verdicts.ts";
 
 /** What one checker said in one job. */
 export interface Outcome {
@@ -34,6 +34,12 @@ export function saidOf(path: string, { settled, mentioned }: Outcome): readonly 
 
 export function filesSpokenOf({ settled, mentioned }: Outcome): string[] {
   return [...new Set([...settled.keys(), ...mentioned.keys()])];
+}
+
+export function errorsIn(outcome: Outcome): { path: string; diagnostic: Diagnostic }[] {
+  return filesSpokenOf(outcome).flatMap((path) =>
+    saidOf(path, outcome).flatMap((diagnostic) => (isError(diagnostic) ? [{ path, diagnostic }] : [])),
+  );
 }
 
 export function verdictsInto(outcome: Outcome): Verdicts {

@@ -3,21 +3,13 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Task, ToolDiagnostic } from "../tools/tool.ts";
 import { isError } from "../verdicts.ts";
-import { emptyOutcome, filesSpokenOf, type Outcome, saidOf } from "./runner.ts";
+import { emptyOutcome, errorsIn, filesSpokenOf, type Outcome, saidOf } from "./runner.ts";
 
 /** What the program said for one task, whose files are given. */
 export interface Judgement {
   readonly task: Task;
   readonly files: readonly string[];
   readonly outcome: Outcome;
-}
-
-function errorsIn(outcome: Outcome): [path: string, error: Diagnostic][] {
-  return filesSpokenOf(outcome).flatMap((path) =>
-    saidOf(path, outcome)
-      .filter(isError)
-      .map((error): [string, Diagnostic] => [path, error]),
-  );
 }
 
 export function isComplete({ rest, skipped }: Outcome): boolean {
@@ -44,7 +36,7 @@ export function disagreeing(judgements: readonly Judgement[], warm: Outcome, isW
   if (!isComplete(warm)) return [];
   const lacks = (outcome: Outcome, path: string, error: Diagnostic): boolean =>
     !saidOf(path, outcome).some((other) => isError(other) && isSameFault(other, error));
-  const invented = errorsIn(warm).filter(([path, error]) =>
+  const invented = errorsIn(warm).filter(({ path, diagnostic: error }) =>
     judgements.every(({ outcome }) => lacks(outcome, path, error)),
   );
   // A program that fails may have stopped early, so only one that passes shows that an error was invented.
@@ -53,10 +45,10 @@ export function disagreeing(judgements: readonly Judgement[], warm: Outcome, isW
   return judgements.filter((judgement) => {
     if (!isComplete(judgement.outcome)) return false;
     const asked = new Set(judgement.files);
-    const isMissed = ([path, error]: [string, Diagnostic]): boolean =>
+    const isMissed = ({ path, diagnostic: error }: { path: string; diagnostic: Diagnostic }): boolean =>
       (isWhole || asked.has(path)) && lacks(warm, path, error);
     if (!hasPassed(judgement)) return errorsIn(judgement.outcome).some(isMissed);
-    return invented.some(([path]) => concerns(judgement, path) && !isExcused(path));
+    return invented.some(({ path }) => concerns(judgement, path) && !isExcused(path));
   });
 }
 
