@@ -61,6 +61,9 @@ const ALL_COUNT = {
   "declares the checker": { ...SHOP, ...CI, "pyrightconfig.json": "{}" },
   "runs lspz in CI": { ...SHOP, ...workflow("run: $LSPZ --config ci.toml check") },
   "uses lspz's action": { ...SHOP, ...workflow("uses: owner/lspz@v1") },
+  "has a syntax error": { ...SHOP, ...CI, "shop.py": "size = 1 2\n" },
+  "uses an undefined name": { ...SHOP, ...CI, "shop.py": "print(size)\n" },
+  "has a syntax error in TypeScript": { ...CI, "package.json": "{}", "shop.ts": "export const size = ;\n" },
   "must compile to run": { ...CI, "shop.php": "<?php\nfunction (\n" },
 };
 
@@ -70,6 +73,12 @@ for (const [why, files] of Object.entries(ALL_COUNT)) {
     expect([status, out]).toEqual([1, expect.stringContaining("1 error, ")]);
   });
 }
+
+needing("git")("an error in an ignored file is not the main branch's", async () => {
+  const root = await cloneOf({ ...SHOP, ...CI, ".gitignore": "scratch.py\n" });
+  write(root, { "scratch.py": 'size: int = "large"\n' });
+  expect((await lspzIn(root)("check", "--no-daemon", "scratch.py")).status).toBe(1);
+});
 
 needing("git")("every error counts in a repository with no remote", async () => {
   expect((await lspzIn(await repository({ ...SHOP, ...CI }))("check", "--no-daemon")).status).toBe(1);

@@ -173,12 +173,13 @@ function gravestOnly(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 function signed(diagnostic: Diagnostic, run: Run, placement: Placement | undefined): ToolDiagnostic {
   const { tool, basis, isBeyondGate } = placement?.tasks.find((task) => run.tasks.includes(task)) ?? taskOf(run);
   const code = String(diagnostic?.code);
+  const isOfTypes = diagnostic?.code !== undefined && tool.failsToRun?.test(code) === false;
   return {
     ...diagnostic,
     source: diagnostic?.source || tool.name,
     tool: tool.name,
     ...(basis === "default" && (diagnostic?.severity ?? 1) > 1 && { isUnasked: true }),
-    ...(isBeyondGate && (diagnostic?.severity ?? 1) === 1 && { isBeyondGate }),
+    ...(isBeyondGate && (diagnostic?.severity ?? 1) === 1 && isOfTypes && { isBeyondGate }),
     ...((!placement || tool.causes?.test(code)) && { rank: "cause" }),
     ...(tool.echoes?.test(code) && { rank: "echo" }),
     ...(diagnostic && isAboutFormatting(diagnostic) && { isFormatting: true, rank: "echo" }),

@@ -71,4 +71,5 @@ export const pyrefly: Tool = {
     },
   },
   causes: IMPORT_FAULT,
+  failsToRun: /^(?:parse-error|invalid-syntax|unknown-name)$/,
 };

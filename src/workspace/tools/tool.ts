@@ -45,6 +45,8 @@ export interface Tool {
   /** The codes of errors that others follow from, such as a failed import, and of those that only follow. */
   readonly causes?: RegExp;
   readonly echoes?: RegExp;
+  /** The codes of errors at which the code itself would stop, with or without a type checker: its syntax, say. */
+  readonly failsToRun?: RegExp;
   /** A linter's language server, which only `bench` runs. */
   readonly server?: ServerRecord;
   /** The task as one would type it. By default: the tool's name, then the flags and the targets. */

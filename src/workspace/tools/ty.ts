@@ -56,4 +56,5 @@ export const ty: Tool = {
     },
   },
   causes: IMPORT_FAULT,
+  failsToRun: /^(?:invalid-syntax|unresolved-reference)$/,
 };

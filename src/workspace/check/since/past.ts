@@ -72,25 +72,6 @@ export async function pastOf(context: Context, git: Git, commit: string, asker: 
   }
 }
 
-/** What a commit has, for one who needs no more of its past. While the working tree is that commit, `now` is the answer. */
-export async function errorsAt(
-  context: Context,
-  git: Git,
-  commit: string,
-  asker: Asker,
-  now: CheckResult,
-): Promise<BaselineData> {
-  const [key, changed] = await Promise.all([
-    keyOf(context, git, [commit, asker.verifies, "errors"]),
-    changedSince(git, commit),
-  ]);
-  const known = key === undefined ? undefined : (readCached(key) as BaselineData | undefined);
-  if (changed.length > 0) return known ?? (await pastOf(context, git, commit, asker)).data;
-  const { data, unknown } = pastFrom(now, { placeOf: (path) => path, toReal: (text) => text });
-  if (key !== undefined && !known && now.named.length + unknown.length === 0) writeCached(key, data);
-  return data;
-}
-
 /** All that decides a past. Undefined if that cannot be told. */
 async function keyOf(context: Context, git: Git, request: readonly unknown[]): Promise<string | undefined> {
   const { workspace, options } = context;

@@ -25,7 +25,6 @@ export const LUA: Language = {
   extensions: [".lua"],
   markers: MARKERS,
   servers: [luaServer],
-  runsUnchecked: true,
   syntax: { isName, regions: luaRegions },
   move,
   findProjects(site) {

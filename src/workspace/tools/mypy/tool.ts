@@ -46,5 +46,6 @@ export const mypy: Tool = {
   command: (task, site) => mypyProgram(setupOf(task, site)),
   warm: (task, site) => warmMypy(setupOf(task, site)),
   causes: IMPORT_FAULT,
+  failsToRun: /^(?:syntax|name-defined)$/,
   echoes: /^(?:no-any-return|no-any-unimported|untyped-decorator|unused-ignore)$/,
 };

@@ -58,6 +58,7 @@ const basedpyright: Tool = {
     return (path) => (!readsNotebooks && path.endsWith(".ipynb") ? NOTEBOOK : holds(path) ? undefined : unheld);
   },
   causes: /^(?:reportMissingImports|undefined)$/,
+  failsToRun: /^reportUndefinedVariable$/,
   echoes: /^report(?:Unknown|Any$)/,
 };
 

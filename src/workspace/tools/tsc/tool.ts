@@ -23,6 +23,7 @@ export const LIKE_TSC = {
   projectsOf: projectsCompiled,
   unseen: unseenByCompiler,
   causes: /^(?:1\d{3}|230[57]|2688|2724)$/,
+  failsToRun: /^1(?:[01]\d\d|43[45])$/,
   echoes: /^(?:700[56]|7031|18046)$/,
 } satisfies Partial<Tool>;
 
