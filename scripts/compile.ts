@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { GRAMMARS, openWasm } from "../src/workspace/languages/parsing/grammar-files.ts";
+import { BUILT_IN_PROGRAMS } from "../src/workspace/tools/index.ts";
 import { buildId } from "../src/workspace/tools/store/build-id.ts";
 import { workerCode } from "../src/workspace/tools/worker-code.ts";
 
@@ -52,6 +53,7 @@ export async function compileLspz(
     compile("src/cli/main.ts", outfile, [
       `--define=WORKER_CODE=${JSON.stringify(workers)}`,
       `--define=BUILD_ID=${JSON.stringify(buildId())}`,
+      `--define=TOOL_PROGRAMS=${JSON.stringify(BUILT_IN_PROGRAMS)}`,
       await grammarFlag(staging),
       ...(isAheadOfTime ? AHEAD_OF_TIME : [...BYTECODE, ...(target ? [`--target=bun-${target}`] : [])]),
     ]);

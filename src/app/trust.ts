@@ -2,7 +2,6 @@
  * The folders whose tools a hook may run unasked. They are the user's decision, so they are kept beside the user's
  * config and not in the cache. Each has a file of its own, so that commands which run side by side need no lock.
  */
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -19,7 +18,7 @@ export function trustStore(): string {
 
 /** The hash is a strong one, or a folder could be named so as to collide with a trusted one. */
 function recordOf(folder: string): string {
-  return join(trustStore(), createHash("sha256").update(folder).digest("hex"));
+  return join(trustStore(), Bun.SHA256.hash(folder, "hex"));
 }
 
 /** The folders whose trust extends to `folder`: itself and those above it, in each checkout of its repository. */

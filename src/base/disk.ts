@@ -3,18 +3,10 @@
  * those answers alone still holds for as long as `refresh` finds none of them out of date.
  */
 import { join } from "node:path";
-import {
-  entriesIn,
-  type Fact,
-  type FolderEntry,
-  hashOf,
-  type Kind,
-  kindAt,
-  parseEntries,
-  spellEntries,
-} from "./facts.ts";
+import { entriesIn, type Fact, type FolderEntry, type Kind, kindAt, parseEntries, spellEntries } from "./facts.ts";
 import { readSource } from "./files.ts";
 import { remembered } from "./groups.ts";
+import { hashOf } from "./hash.ts";
 import { canonical } from "./paths.ts";
 import { isSurelyUnchanged, type Stamp, Stamps, stampOf } from "./stamps.ts";
 

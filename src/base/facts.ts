@@ -1,8 +1,8 @@
 /** What the disk answered to one question, in a form that can be stored and asked again, also on another machine. */
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSource } from "./files.ts";
+import { hashOf } from "./hash.ts";
 import { canonical } from "./paths.ts";
 import { stampOf } from "./stamps.ts";
 
@@ -25,10 +25,6 @@ export interface FolderEntry {
   /** For a link, the kind of its target. */
   readonly kind: Kind;
   readonly isLink: boolean;
-}
-
-export function hashOf(content: string | Uint8Array | undefined): string {
-  return content === undefined ? "" : createHash("sha1").update(content).digest("base64url");
 }
 
 export function kindAt(path: string): Kind {

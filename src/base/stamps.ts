@@ -1,6 +1,6 @@
 /** Tells what changed on disk between two looks, with no watcher that could lag. */
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { hashOf } from "./hash.ts";
 
 /** File systems keep time no finer than this, so within it an edit can leave every time as it was. */
 const CLOCK_GRAIN_MS = 2500;
@@ -52,9 +52,7 @@ function contentOf(path: string, isFolder: boolean): string {
   try {
     // Python writes this cache beside whatever it runs, and no checker reads it.
     const names = (): string[] => readdirSync(path).filter((name) => name !== "__pycache__");
-    return createHash("sha1")
-      .update(isFolder ? names().sort().join("/") : readFileSync(path))
-      .digest("base64");
+    return hashOf(isFolder ? names().sort().join("/") : readFileSync(path));
   } catch {
     return "";
   }

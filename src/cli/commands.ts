@@ -1,9 +1,8 @@
-/** Each command but the proxy is imported when it runs, so the proxy starts without the rest. */
+/** Each command is imported when it runs, so that it starts without the rest. */
 import type { Usage } from "./command.ts";
-import { command as proxy } from "./proxy.ts";
 
 export const COMMANDS: Record<string, () => Promise<{ command: Usage }>> = {
-  proxy: async () => ({ command: proxy }),
+  proxy: () => import("./proxy.ts"),
   check: () => import("./check.ts"),
   symbol: () => import("./symbol.ts"),
   rename: () => import("./rename.ts"),

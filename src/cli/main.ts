@@ -10,7 +10,6 @@ import { type Command, parseInvocation, type Usage } from "./command.ts";
 import { COMMANDS, loadCommands } from "./commands.ts";
 import { EXIT } from "./exit.ts";
 import { log, setLogLevel } from "./log.ts";
-import { runProxy } from "./proxy.ts";
 
 const SIGNAL_NUMBERS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 };
 
@@ -43,7 +42,7 @@ async function dispatch(argv: readonly string[]): Promise<number> {
   const args = own.filter((_arg, index) => index !== at);
   const { command } = await (COMMANDS[name] as () => Promise<{ command: Usage }>)();
   if (wantsHelp) return print((await import("./help.ts")).helpOf(command));
-  if (name === "proxy") return runProxy(args, literal);
+  if (name === "proxy") return (await import("./proxy.ts")).runProxy(args, literal);
   for (const [signal, number] of Object.entries(SIGNAL_NUMBERS)) process.on(signal, () => process.exit(128 + number));
   const { run, onBadUsage } = command as Command;
   return Promise.try(() => parseInvocation(command, args, literal)).then(run, onBadUsage);

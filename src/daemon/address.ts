@@ -9,7 +9,6 @@ import { environmentKey } from "../io/environment.ts";
 import { languagesFor } from "../workspace/languages/index.ts";
 import type { Language } from "../workspace/languages/language.ts";
 import type { UserServers } from "../workspace/languages/user-servers.ts";
-import { BUILT_IN_TOOLS } from "../workspace/tools/index.ts";
 
 /** What a daemon is started with. */
 export interface DaemonSpec {
@@ -21,6 +20,11 @@ export interface DaemonSpec {
 const MAX_FOLDER_LENGTH = 68;
 /** With each language's own, the variables that language servers read. Any other checker gets its caller's. */
 const SHARED_VARIABLES = /^(?:HOME|XDG_CACHE_HOME)$/;
+
+/** Set when the binary is compiled, so that a command finds its daemon without loading every tool. */
+declare const TOOL_PROGRAMS: readonly string[] | undefined;
+const toolPrograms: readonly string[] =
+  typeof TOOL_PROGRAMS === "object" ? TOOL_PROGRAMS : (await import("../workspace/tools/index.ts")).BUILT_IN_PROGRAMS;
 
 /** Throws unless the folder is this user's alone: whoever can connect can read the projects, and run their tools. */
 function socketFolder(): string {
@@ -74,7 +78,7 @@ function programsOnPath(root: string, languages: readonly Language[]): unknown[]
       ...servers.map(({ command }) => command[0] ?? ""),
       ...programs,
     ]),
-    ...BUILT_IN_TOOLS.map(({ name }) => name.replace(/ .*/, "")),
+    ...toolPrograms,
   ];
   return [...new Set(names)]
     .map((name) => Bun.which(name, { PATH, cwd: root }))

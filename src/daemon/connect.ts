@@ -9,7 +9,6 @@ import type { RpcHandlers } from "../io/rpc.ts";
 import { RpcError } from "../io/rpc.ts";
 import type { Caller } from "../workspace/operations/call.ts";
 import type { Operation, Operations, RequestOf, ResultOf } from "../workspace/operations/index.ts";
-import { LocalWorkspace } from "../workspace/operations/index.ts";
 import { type DaemonSpec, selfCommand, socketOf } from "./address.ts";
 import type { Envelope } from "./link.ts";
 import { dial, type Link, LinkLost, USER_ERROR } from "./link.ts";
@@ -29,8 +28,9 @@ export interface Connection extends DaemonSpec {
 }
 
 export function openWorkspace({ useDaemon, log, root, servers, memory }: Connection): Operations {
-  let local: Operations | undefined;
-  const openLocal = (): Operations => {
+  let local: Promise<Operations> | undefined;
+  const openLocal = async (): Promise<Operations> => {
+    const { LocalWorkspace } = await import("../workspace/operations/index.ts");
     const workspace = new LocalWorkspace(root, servers, log);
     workspace.pool.budget = memory ?? workspace.pool.budget;
     return workspace;
@@ -60,9 +60,9 @@ export function openWorkspace({ useDaemon, log, root, servers, memory }: Connect
         }
       }
       local ??= openLocal();
-      return local.run(name, request, caller);
+      return (await local).run(name, request, caller);
     },
-    close: async () => local?.close(),
+    close: async () => (await local)?.close(),
   };
 }
 

@@ -1,4 +1,6 @@
-import { connect, type Socket } from "node:net";
+/** The connection between a command and the daemon. It uses Bun's own sockets, as node:net is slow to load. */
+import type { Socket, SocketHandler } from "bun";
+import { latch } from "../base/time.ts";
 import type { Environment } from "../io/commands.ts";
 import { Rpc, type RpcHandlers } from "../io/rpc.ts";
 import type { Overruling, Running } from "../workspace/check/pool.ts";
@@ -28,29 +30,54 @@ export interface Envelope {
   readonly memory?: number;
 }
 
-export function rpcOver(socket: Socket, handlers?: RpcHandlers): Rpc {
-  const write = (chunks: readonly Uint8Array[]): undefined => {
-    for (const chunk of chunks) socket.write(chunk);
-  };
-  const rpc = new Rpc({ write, close: () => socket.end() }, handlers);
-  socket.on("data", (chunk: Buffer) => rpc.receive(chunk));
-  socket.on("error", () => {});
-  socket.on("close", () => rpc.fail(new LinkLost("the daemon went away")));
-  return rpc;
-}
-
-export interface Link {
+/** One end of a connection. */
+export class Link {
   readonly rpc: Rpc;
-  readonly closed: Promise<void>;
-  close(): void;
+  readonly #socket: Socket<Link>;
+  readonly #closed = latch();
+  /** What the socket has had no room for yet. */
+  readonly #unsent: Uint8Array[] = [];
+
+  static readonly events: SocketHandler<Link> = {
+    data: ({ data: link }, chunk) => link.rpc.receive(chunk),
+    drain: ({ data: link }) => link.#send([]),
+    error() {},
+    close({ data: link }) {
+      link.rpc.fail(new LinkLost("the daemon went away"));
+      link.#closed.open();
+    },
+  };
+
+  constructor(socket: Socket<Link>, handlers?: RpcHandlers) {
+    this.#socket = socket;
+    this.rpc = new Rpc({ write: (chunks) => this.#send(chunks), close: () => this.close() }, handlers);
+    socket.data = this;
+  }
+
+  get closed(): Promise<void> {
+    return this.#closed.promise;
+  }
+
+  #send(chunks: readonly Uint8Array[]): undefined {
+    const unsent = this.#unsent;
+    unsent.push(...chunks);
+    for (let chunk = unsent.shift(); chunk; chunk = unsent.shift()) {
+      const written = this.#socket.write(chunk);
+      const hasClosed = written < 0;
+      if (!hasClosed && written < chunk.length) return void unsent.unshift(chunk.subarray(written));
+    }
+  }
+
+  close(): void {
+    this.#socket.terminate();
+  }
 }
 
 /** Undefined if nothing listens there. */
 export function dial(path: string, handlers?: RpcHandlers): Promise<Link | undefined> {
-  return new Promise((resolve) => {
-    const socket = connect(path);
-    const closed = new Promise<void>((done) => socket.once("close", () => done()));
-    socket.once("error", () => resolve(undefined));
-    socket.once("connect", () => resolve({ rpc: rpcOver(socket, handlers), closed, close: () => socket.destroy() }));
-  });
+  const open = (socket: Socket<Link>): void => void new Link(socket, handlers);
+  return Bun.connect({ unix: path, socket: { ...Link.events, open } }).then(
+    (socket) => socket.data,
+    () => undefined,
+  );
 }

@@ -1,7 +1,7 @@
 /** The daemon: one workspace's operations on a socket, until it has been idle for long enough. */
 
 import { existsSync, rmSync, statSync } from "node:fs";
-import { createServer } from "node:net";
+import type { Socket } from "bun";
 import { latch } from "../base/time.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import { type Rpc, RpcError } from "../io/rpc.ts";
@@ -9,7 +9,7 @@ import { DEFAULT_BUDGET } from "../workspace/check/pool.ts";
 import { LocalWorkspace, type Operation, type RequestOf } from "../workspace/operations/index.ts";
 import type { DaemonSpec } from "./address.ts";
 import type { Envelope } from "./link.ts";
-import { type DaemonStatus, rpcOver, USER_ERROR } from "./link.ts";
+import { type DaemonStatus, Link, USER_ERROR } from "./link.ts";
 import { DaemonLog } from "./log.ts";
 
 const DEFAULT_IDLE_SECONDS = 15 * 60;
@@ -68,20 +68,20 @@ export async function serve(
       setTimeout(() => pool.keepWithinBudget());
     }
   };
-  const server = createServer((socket) => {
+  const open = (socket: Socket<Link>): void => {
     const connection = new AbortController();
-    socket.once("close", () => connection.abort(new Error("the caller has gone")));
-    const rpc: Rpc = rpcOver(socket, {
+    const link: Link = new Link(socket, {
       request(method, params) {
         if (method === "ping") return true;
         if (method === "status") return status();
         if (method === "log") return log.lines;
         if (method === "stop") return done.open();
-        return operate(method as Operation, params as Envelope, rpc, connection.signal);
+        return operate(method as Operation, params as Envelope, link.rpc, connection.signal);
       },
     });
-  });
-  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
+    void link.closed.then(() => connection.abort(new Error("the caller has gone")));
+  };
+  Bun.listen({ unix: path, socket: { ...Link.events, open } });
   const identity = (): string => {
     const stats = statSync(path, { throwIfNoEntry: false });
     return `${stats?.ino} ${stats?.mtimeMs}`;

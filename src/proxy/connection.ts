@@ -1,5 +1,4 @@
 /** `--connect`: a server at an address, which stands in for a process. Losing it is like that process's death. */
-import { connect } from "node:net";
 import { type Latch, latch, settlesWithin } from "../base/time.ts";
 import { StartFailure } from "../io/child.ts";
 import { bodyOf, bytesOf, frameOf } from "../io/frames/frame.ts";
@@ -39,7 +38,7 @@ interface Events {
 /** Gives a `StartFailure` if nothing answers there. */
 export async function connectTo(url: URL): Promise<Upstream | StartFailure> {
   const events = { opened: latch(), closed: latch<string | undefined>() };
-  const { sink, stream, destroy } = (url.protocol === "tcp:" ? overTcp : overWebSocket)(url, events);
+  const { sink, stream, destroy } = await (url.protocol === "tcp:" ? overTcp : overWebSocket)(url, events);
   const opening = Promise.race([events.opened.promise.then(() => null), events.closed.promise]);
   const refusal = (await settlesWithin(opening, CONNECT_MS)) ? await opening : "it did not answer";
   if (refusal !== null) {
@@ -85,7 +84,8 @@ export function addressOf({ protocol, host }: URL): string {
   return `${protocol}//${host}`;
 }
 
-function overTcp({ hostname, port }: URL, { opened, closed }: Events): Transport {
+async function overTcp({ hostname, port }: URL, { opened, closed }: Events): Promise<Transport> {
+  const { connect } = await import("node:net");
   const socket = connect({ host: hostname.replace(/^\[|\]$/g, ""), port: Number(port), noDelay: true }, opened.open);
   socket
     .on("error", (error: NodeJS.ErrnoException) => closed.open(error.code ?? error.message))

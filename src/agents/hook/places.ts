@@ -7,7 +7,7 @@ import { holdsEverything, repositoryOrFolder } from "../../app/trust.ts";
 import { checkoutAround } from "../../base/checkouts.ts";
 import { canonical, isInside } from "../../base/paths.ts";
 import { reasonOf } from "../../base/user-error.ts";
-import { holdsProject } from "../../workspace/check/locate.ts";
+import { holdsProject } from "../../workspace/check/holds-project.ts";
 import { languagesFor } from "../../workspace/languages/index.ts";
 import type { HookEvent } from "./event.ts";
 import type { Permission } from "./permission.ts";

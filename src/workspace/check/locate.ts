@@ -1,15 +1,10 @@
 /** Which folder is the workspace. */
 
 import { existsSync, readdirSync } from "node:fs";
-import { join, relative } from "node:path";
-import { checkoutAround } from "../../base/checkouts.ts";
-import { Disk } from "../../base/disk.ts";
+import { join } from "node:path";
 import { isSharedFolder } from "../../base/folders.ts";
 import { ancestors } from "../../base/paths.ts";
 import type { Language } from "../languages/language.ts";
-import type { ToolLanguage } from "../languages/user-tools.ts";
-import { languageOf } from "./plan.ts";
-import { survey } from "./survey.ts";
 
 function hasMarker(folder: string, languages: readonly Language[]): boolean {
   return languages.some(
@@ -18,7 +13,7 @@ function hasMarker(folder: string, languages: readonly Language[]): boolean {
 }
 
 /** In the folder, or in one just below it. */
-function hasMarkerNear(folder: string, languages: readonly Language[]): boolean {
+export function hasMarkerNear(folder: string, languages: readonly Language[]): boolean {
   if (hasMarker(folder, languages)) return true;
   const children = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   return children.some((child) => hasMarker(join(folder, child.name), languages));
@@ -33,18 +28,4 @@ export function workspaceAround(folder: string, languages: readonly Language[]):
     if (existsSync(join(above, ".git"))) break;
   }
   return folder;
-}
-
-/** Whether there is anything to check, told without starting a checker. Outside a repository it looks no deeper than for a manifest. */
-export function holdsProject(workspace: string, languages: readonly Language[]): boolean {
-  const isSource = (path: string): boolean =>
-    languageOf(languages, path) !== undefined ||
-    languages.some((language: Partial<ToolLanguage>) => language.hasFile?.(path));
-  if (readdirSync(workspace).some(isSource) || hasMarkerNear(workspace, languages)) return true;
-  return (
-    checkoutAround(workspace) !== undefined &&
-    [...survey(new Disk(), workspace).files].some(
-      ([path, kind]) => kind === "own" && isSource(relative(workspace, path)),
-    )
-  );
 }

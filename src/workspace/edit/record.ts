@@ -1,5 +1,4 @@
 /** What `undo` needs to know of an edit. It is stored with relative paths, so that it holds wherever the checkout goes. */
-import { createHash } from "node:crypto";
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { checkoutAround } from "../../base/checkouts.ts";
@@ -26,9 +25,7 @@ interface Fact {
 }
 
 export function digestOf(path: string): string {
-  return createHash("sha256")
-    .update(String(bytesAt(path)))
-    .digest("base64");
+  return Bun.SHA256.hash(String(bytesAt(path)), "base64");
 }
 
 /** The commit and the branch that are checked out around a folder. Empty where git knows of none. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashOf } from "../../../base/facts.ts";
+import { hashOf } from "../../../base/hash.ts";
 
 /** Set when the binary is compiled. */
 declare const BUILD_ID: string | undefined;

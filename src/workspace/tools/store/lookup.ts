@@ -1,9 +1,10 @@
 /** Finds the stored result that holds for what is on disk now, or else the one that comes nearest. */
 import { join } from "node:path";
 import { checkoutAround } from "../../../base/checkouts.ts";
-import { answerNow, type Fact, hashOf, kindAt } from "../../../base/facts.ts";
+import { answerNow, type Fact, kindAt } from "../../../base/facts.ts";
 import { cacheFolder } from "../../../base/folders.ts";
 import { remembered } from "../../../base/groups.ts";
+import { hashOf } from "../../../base/hash.ts";
 import { isInstalled } from "../../../base/paths.ts";
 import { buildId } from "./build-id.ts";
 import { findsTheSameOutside, relocated, soughtAbove } from "./relocate.ts";

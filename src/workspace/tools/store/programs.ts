@@ -1,8 +1,9 @@
 /** Stores the verdicts of a tool's own program, where it has told all that it read or looked for. */
 import { dirname } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { answerNow, type Fact, hashOf, type Question, readBytes } from "../../../base/facts.ts";
+import { answerNow, type Fact, type Question, readBytes } from "../../../base/facts.ts";
 import { withFirst } from "../../../base/groups.ts";
+import { hashOf } from "../../../base/hash.ts";
 import type { Log } from "../../../base/log.ts";
 import { ancestors, isInside, isInstalled } from "../../../base/paths.ts";
 import { stampOf } from "../../../base/stamps.ts";

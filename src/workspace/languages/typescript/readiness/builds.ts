@@ -1,5 +1,4 @@
 /** Packages of the workspace whose types are those of their build, which may be missing or older than the source. */
-import { createHash } from "node:crypto";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { treeOf } from "../../../../base/disk.ts";
 import { readOrEmpty } from "../../../../base/files.ts";
@@ -86,7 +85,7 @@ function stateOf(sources: readonly string[], outputs: readonly string[], records
     .map((path) => ({ text: readOrEmpty(path), at: modifiedAt(path) }))
     .filter(({ text }) => text.includes('"fileInfos"') && !text.includes('"affectedFilesPendingEmit"'));
   const isNoted = (path: string): boolean => {
-    const hash = createHash("sha256").update(readOrEmpty(path)).digest("hex");
+    const hash = Bun.SHA256.hash(readOrEmpty(path), "hex");
     return notes.some(({ text, at }) => at >= modifiedAt(path) || text.includes(hash));
   };
   return newer.every(isNoted) ? "fresh" : "stale";

@@ -1,6 +1,6 @@
 /** The worker's state on disk, from which another worker goes on as if it had been running all along. */
 import { relative, resolve } from "node:path";
-import { hashOf } from "../../../../base/facts.ts";
+import { hashOf } from "../../../../base/hash.ts";
 import { isInstalled } from "../../../../base/paths.ts";
 import { reasonOf } from "../../../../base/user-error.ts";
 import { namesCheckout } from "../../store/relocate.ts";
