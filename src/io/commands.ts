@@ -14,6 +14,13 @@ export interface Finished {
   readonly wasKilled: boolean;
 }
 
+export interface Started {
+  isRunning(): boolean;
+  stop(): void;
+  /** Gives it its input, and waits for its end. `words` are what the log calls it. */
+  finish(input: string | undefined, words: readonly string[]): Promise<Finished>;
+}
+
 const VERSION = /v?\d+\.\d+[\w.+-]*/;
 const VERSION_MS = 5000;
 
@@ -38,25 +45,33 @@ export class Commands {
     base: Environment = process.env,
     input?: string,
   ): Promise<Finished> {
+    return this.start(command, cwd, env, base).finish(input, command);
+  }
+
+  /** Like `run`, but the program is left to wait for its input. */
+  start(command: readonly string[], cwd: string, env: Environment, base: Environment): Started {
     const errors: Uint8Array[] = [];
-    const began = Date.now();
     const child = new Child(command, {
       cwd,
       env: { ...base, PWD: cwd, ...env },
       onStderr: (bytes) => void errors.push(bytes),
     });
-    // A program that leaves without reading its input says why in its exit status.
-    if (input) Promise.resolve(child.stdin.write([Buffer.from(input)])).catch(() => {});
-    child.stdin.close();
     this.#running.add(child);
-    try {
-      const [stdout, status] = await Promise.all([child.output(), child.exited]);
-      this.#log.debug(`in ${cwd}, ${command.join(" ")}: status ${status} after ${Date.now() - began} ms`);
-      const stderr = Buffer.concat(errors).toString();
-      return { status, stdout, stderr, ending: child.describeExit(), wasKilled: child.wasKilled };
-    } finally {
-      this.#running.delete(child);
-    }
+    void child.exited.then(() => this.#running.delete(child));
+    return {
+      isRunning: () => this.#running.has(child),
+      stop: () => child.signal("SIGKILL"),
+      finish: async (input, words) => {
+        const began = Date.now();
+        // A program that leaves without reading its input says why in its exit status.
+        if (input) Promise.resolve(child.stdin.write([Buffer.from(input)])).catch(() => {});
+        child.stdin.close();
+        const [stdout, status] = await Promise.all([child.output(), child.exited]);
+        this.#log.debug(`in ${cwd}, ${words.join(" ")}: status ${status} after ${Date.now() - began} ms`);
+        const stderr = Buffer.concat(errors).toString();
+        return { status, stdout, stderr, ending: child.describeExit(), wasKilled: child.wasKilled };
+      },
+    };
   }
 
   /** The version that a command prints, if it does. */

@@ -1,7 +1,7 @@
 /** mypy, ty and pyrefly. pyright is in check-python.test.ts. */
 import { expect } from "bun:test";
-import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, realpathSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ENV, folder, isAlive, needing, until } from "../support/environment.ts";
 import { link, write } from "../support/files.ts";
 import { errorPlaces } from "../support/languages.ts";
@@ -16,6 +16,8 @@ const mypy = (...args) => ({
   command: ["mypy", `--cache-dir=${folder()}`, ...args],
   error: /^(\S+?):(\d+): error/gm,
 });
+const mypyPids = async (lspz) =>
+  [...(await lspz("daemon", "status")).out.matchAll(/mypy: pid (\d+)/g)].map(([, pid]) => Number(pid));
 /** Writes a text of the same size, and puts the file's time back. */
 const disguised = (path, text) => (root) => {
   const { atime, mtime } = statSync(join(root, path));
@@ -77,7 +79,8 @@ needing("mypy")("dmypy takes over after an edit, gives mypy's answers, and ends 
   };
   const writing = (files) => () => write(root, files);
   await errors();
-  expect((await lspz("daemon", "status")).out).not.toContain("mypy: pid");
+  // Only the mypy that waits for the next run is there yet.
+  expect(await mypyPids(lspz)).toHaveLength(1);
   write(root, { "sea.py": `${DEPTH}\n` });
   await until(async () => (await errors()) && (await answers()) > 0, 100_000);
 
@@ -95,9 +98,40 @@ needing("mypy")("dmypy takes over after an edit, gives mypy's answers, and ends 
   expect(await errors("--verify")).toEqual(["idle.py:1", "idle.py:2"]);
   expect((await lspz("daemon", "log")).out).not.toContain("disagrees");
 
-  const pid = Number(/mypy: pid (\d+)/.exec((await lspz("daemon", "status")).out)[1]);
+  const pids = await mypyPids(lspz);
+  expect(pids).toHaveLength(2);
   await lspz("daemon", "stop");
-  await until(() => !isAlive(pid));
+  await until(() => !pids.some(isAlive));
+});
+
+needing("mypy", "python3")("a mypy that was started ahead sees the packages of now, and may be killed", async () => {
+  const root = folder({ ".git/HEAD": "", "mypy.ini": "[mypy]\nfiles = main.py\nignore_missing_imports = True\n" });
+  const [linked, late] = [folder(), join(folder(), "late")];
+  const python = join(dirname(realpathSync(Bun.which("mypy", { PATH: ENV.PATH }))), "python3");
+  Bun.spawnSync([python, "-m", "venv", "--without-pip", "--system-site-packages", join(root, ".venv")]);
+  const packages = join(root, ".venv", "lib", readdirSync(join(root, ".venv", "lib"))[0], "site-packages");
+  const script = `#!${root}/.venv/bin/python\nfrom mypy.__main__ import console_entry\nconsole_entry()\n`;
+  writeFileSync(join(root, ".venv", "bin", "mypy"), script, { mode: 0o755 });
+  const typed = { "__init__.py": DEPTH, "py.typed": "" };
+  write(join(linked, "lake"), typed);
+  write(packages, { "late.pth": late });
+  const lspz = lspzIn(root);
+  let edits = 0;
+  const errors = async () => {
+    write(root, { "main.py": `import sea, lake\nsea.depth(1)\nlake.depth(1)\nedits = ${edits++}\n` });
+    return errorPlaces((await lspz("check", "--verify", "--format", "raw")).out);
+  };
+  // A waiting mypy starts afresh whenever its packages are new, which would hide what is tested here.
+  await until(() => Date.now() - statSync(packages).ctimeMs > 3000);
+  expect(await errors()).toEqual([]);
+  write(join(late, "sea"), typed);
+  expect(await errors()).toEqual(["main.py:2"]);
+  write(packages, { "linked.pth": linked });
+  expect(await errors()).toEqual(["main.py:2", "main.py:3"]);
+  const pids = await mypyPids(lspz);
+  for (const pid of pids) process.kill(pid, "SIGKILL");
+  await until(async () => !(await mypyPids(lspz)).includes(pids.at(-1)));
+  expect(await errors()).toEqual(["main.py:2", "main.py:3"]);
 });
 
 for (const [name, command, error, excluding] of [

@@ -246,9 +246,11 @@ export class Pool {
 
   running(): Running[] {
     const usageOf = measure(this.#residents.flatMap((resident) => resident.pids()));
-    return this.#residents.flatMap(({ name, root, pids }) =>
+    const all = this.#residents.flatMap(({ name, root, pids }) =>
       pids().map((pid) => ({ name: name(), root, pid, megabytes: usageOf([pid]).megabytes })),
     );
+    // A warm checker may share its program with the verified checks.
+    return all.filter(({ pid }, index) => all.findIndex((other) => other.pid === pid) === index);
   }
 
   async stop(): Promise<void> {

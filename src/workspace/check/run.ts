@@ -112,8 +112,7 @@ async function storedAnswer(parts: readonly Part[], running: Running): Promise<O
 /** Has the warm checker go over the parts behind an answer that is being given, where a later check can gain by it. */
 function warmBehind(parts: readonly Part[], running: Running, onEnd: (outcome: Outcome) => void): void {
   const { pool, job } = running;
-  const isWanted = job.env.CI === undefined || pool.isRunning(parts[0]?.task.warm as CheckerSpec, job.env);
-  if (!pool.isKept || !isWanted) return;
+  if (!job.expectsMore && !(pool.isKept && pool.isRunning(parts[0]?.task.warm as CheckerSpec, job.env))) return;
   const behind = { ...running, deadline: Date.now() + WARMING_MS, onJob() {} };
   pool.compareBehind(tasksOf(parts), askWarm(parts, behind).then(onEnd));
 }

@@ -100,6 +100,7 @@ export async function checkParts(
       workspace,
       isWhole: named.length === 0,
       wantsHints,
+      expectsMore: pool.isKept && env.CI === undefined,
       env,
       surveyed,
       isPlanned: (path) => plan.files.has(path),

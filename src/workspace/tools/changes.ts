@@ -33,6 +33,10 @@ export class Changes {
     }
   }
 
+  follows(path: string): boolean {
+    return this.#stamps.has(path);
+  }
+
   since(moment: number): FileEvent[] {
     if (moment === this.#now) return [];
     return [...this.#history].flatMap(([path, { changedAt, reshaped }]): FileEvent[] =>

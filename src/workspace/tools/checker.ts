@@ -52,6 +52,8 @@ export interface Job<Own extends Project = Project> {
   readonly wantsHints: boolean;
   /** An answer from an earlier run is in doubt, and must not be given again. */
   readonly mustRun?: boolean;
+  /** More checks are likely to follow in this process, so work ahead of them pays. */
+  readonly expectsMore: boolean;
   /** The caller's variables. A program is run with these, and not with the daemon's. */
   readonly env: Environment;
   /** Every file that the survey saw. It is the same list for as long as none comes or goes. */

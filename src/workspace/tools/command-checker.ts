@@ -7,7 +7,7 @@ import { digest } from "../../base/folders.ts";
 import type { Log } from "../../base/log.ts";
 import { ancestors, canonical, extensionOf } from "../../base/paths.ts";
 import { type FileEvent, Stamps } from "../../base/stamps.ts";
-import { Commands, type Finished } from "../../io/commands.ts";
+import { Commands, type Environment, type Finished } from "../../io/commands.ts";
 import { environmentKey, lastingVariables } from "../../io/environment.ts";
 import { MissingProgram, requireProgram } from "../../io/programs.ts";
 import type { Project } from "../languages/language.ts";
@@ -15,6 +15,7 @@ import { isError, leftOut, type Skip, type Verdicts } from "../verdicts.ts";
 import type { Checker, CheckerFacts, CheckerSpec, Job } from "./checker.ts";
 import { type Command, type Reading, Refusal, type Run } from "./command.ts";
 import { type DiagnosticsByFile, diagnosticsOf, gradedByOutcome } from "./diagnostics.ts";
+import { Standby } from "./standby.ts";
 import { portableHash, shelfFor } from "./store/lookup.ts";
 import { ProgramResults, type StoredRun } from "./store/programs.ts";
 import { programOf, type Task } from "./tool.ts";
@@ -73,6 +74,7 @@ class CommandChecker implements Checker {
   readonly #name: string;
   readonly #results: ProgramResults;
   readonly #commands: Commands;
+  readonly #standby = new Standby();
   #program: readonly string[] | undefined;
   #kept: Kept | undefined;
   /** The files that the task's targets led to in its last whole run. */
@@ -108,6 +110,7 @@ class CommandChecker implements Checker {
     this.#reached = answer.covered;
     const tell = (to: Verdicts): void => giveVerdicts(answer, run.files, to);
     tell(verdicts);
+    if (job.expectsMore) this.#standBy(run);
     if (stored && reading.traces) this.#results.storeSoon(stored, tell, reading.traces, began);
   }
 
@@ -146,13 +149,27 @@ class CommandChecker implements Checker {
       files: parts.flatMap((part) => part.files),
       env: { ...callers, ...task.env },
       ask: (args, other) => {
-        const own = { NO_COLOR: "1", FORCE_COLOR: undefined, ...this.#command.env?.(run) };
-        return this.#commands.run([...(other ? find(other) : (this.#program ?? [])), ...args], folder, own, run.env);
+        const command = [...(other ? find(other) : (this.#program ?? [])), ...args];
+        return this.#commands.run(command, folder, this.#ownVariables(run), run.env);
       },
     };
     const { program = programOf(tool) } = this.#command;
     this.#program = typeof program === "string" ? find(program) : program(run);
     return run;
+  }
+
+  #ownVariables(run: Run): Environment {
+    return { NO_COLOR: "1", FORCE_COLOR: undefined, ...this.#command.env?.(run) };
+  }
+
+  #standBy(run: Run): void {
+    try {
+      const command = this.#command.standby?.(this.#program?.[0] as string);
+      const started = command && this.#commands.start(command, run.folder, this.#ownVariables(run), run.env);
+      if (started) this.#standby.keep(this.#keyOf(run), started);
+    } catch {
+      // The next run starts the program itself, and reports whatever is wrong with it.
+    }
   }
 
   #keyOf(run: Run): string {
@@ -185,14 +202,17 @@ class CommandChecker implements Checker {
     const began = Date.now();
     const { answer, reading } = await this.#run(args, run, edited);
     const others = [...(reading.reads ?? [])].map((path) => resolve(run.folder, path));
-    reads.follow([...answer.covered, ...others], began);
+    const unfollowed = [...answer.covered, ...others].filter((path) => !job.changes().follows(path));
+    reads.follow(unfollowed, began);
     this.#kept = { answer, key, moment, reads, asked: new Set(run.files) };
     return { answer, reading };
   }
 
   async #run(args: readonly string[], run: Run, edited?: string[]): Promise<{ answer: Answer; reading: Reading }> {
     this.#command.prepare?.(run, edited);
-    const finished = await run.ask(args);
+    const waiting = this.#command.standby && this.#standby.take(this.#keyOf(run));
+    const words = [...(this.#program ?? []), ...args];
+    const finished = await (waiting ? waiting.finish(`${JSON.stringify(args)}\n`, words) : run.ask(args));
     try {
       if (finished.wasKilled) throw new Error("it was killed");
       const reading = await this.#command.read(finished, run);

@@ -36,6 +36,11 @@ export interface Command {
    * behind a launcher. The program's words, its arguments and the variables are known already.
    */
   storedBy?(run: Run): unknown;
+  /**
+   * For a program that is slow to load: a command that loads it, reads its arguments as a line of JSON, and then does
+   * just what the program would. One is started after each run, for the next.
+   */
+  standby?(program: string): readonly string[] | undefined;
   /** What makes it print its version, if not `--version`. */
   readonly versionArgs?: readonly string[];
 }

@@ -11,6 +11,7 @@ import { commandSpec } from "../command-checker.ts";
 import { cacheOf, dropCache, keepCache, readyCache } from "./cache.ts";
 import { CRASH, readMypy } from "./output.ts";
 import type { Setup } from "./setup.ts";
+import { mypyStandby } from "./standby.ts";
 
 /** A plugin is the project's code, and Python would leave its compiled form there. */
 export const MYPY_VARIABLES: Environment = {
@@ -49,6 +50,7 @@ function commandOf(setup: Setup): Command {
       return reading;
     },
     isReused: true,
+    standby: mypyStandby,
   };
 }
 

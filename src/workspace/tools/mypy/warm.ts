@@ -68,7 +68,7 @@ class WarmMypy implements Checker {
   }
 
   get pids(): number[] {
-    return this.#dmypy ? [this.#dmypy.pid] : [...this.#program.pids];
+    return [...(this.#dmypy ? [this.#dmypy.pid] : []), ...this.#program.pids];
   }
 
   async check(job: Job, verdicts: Verdicts, signal: AbortSignal): Promise<void> {
