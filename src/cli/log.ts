@@ -14,4 +14,5 @@ export const log: Log = consola;
 
 export function setLogLevel(level: LogLevel): void {
   consola.level = level === "silent" ? -1 : LogLevels[level];
+  log.isTerse = level !== "debug";
 }

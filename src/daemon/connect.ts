@@ -47,11 +47,9 @@ export function openWorkspace({ useDaemon, log, root, servers, memory }: Connect
           log.debug(`no daemon, so running here: ${reasonOf(error)}`),
         );
         if (!link) break;
+        const envelope = { request, deadline: caller.deadline, memory, env: process.env, wantsTrace: !log.isTerse };
         try {
-          return await unlessAborted(
-            ask<ResultOf<Name>>(link, name, { request, deadline: caller.deadline, memory, env: process.env }),
-            caller.gone,
-          );
+          return await unlessAborted(ask<ResultOf<Name>>(link, name, envelope), caller.gone);
         } catch (error) {
           if (!(error instanceof LinkLost))
             throw error instanceof RpcError && error.code === USER_ERROR ? new UserError(error.message) : error;

@@ -28,6 +28,7 @@ export interface Envelope {
   readonly env: Environment;
   /** The memory budget, in megabytes. */
   readonly memory?: number;
+  readonly wantsTrace: boolean;
 }
 
 /** One end of a connection. */

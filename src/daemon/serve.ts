@@ -46,13 +46,13 @@ export async function serve(
     };
   };
   const operate = async (name: Operation, envelope: Envelope, rpc: Rpc, gone: AbortSignal): Promise<unknown> => {
-    const { request, deadline, memory, env } = envelope;
+    const { request, deadline, memory, env, wantsTrace } = envelope;
     const trace = (line: string): void => rpc.notify("trace", { line });
     const progress = (line: string): void => rpc.notify("progress", { line });
     const began = Date.now();
     running++;
     pool.budget = memory ?? DEFAULT_BUDGET;
-    log.listeners.add(trace);
+    if (wantsTrace) log.listeners.add(trace);
     log.debug(`asked to ${name} ${JSON.stringify(request)}`);
     try {
       return await workspace.run(name, request as RequestOf<Operation>, { deadline, gone, progress }, env);
