@@ -129,8 +129,12 @@ scenario("each cargo line of the gate is checked, with its features and RUSTFLAG
   truth: cargo("RUSTFLAGS=-Awarnings cargo check --lib --tests -F tax && RUSTFLAGS=-Dwarnings cargo check"),
   steps: [
     { says: "3 files checked" },
+    // By now the real cargo has made a Cargo.lock.
+    { write: { "money/src/tax.rs": "\n" } },
     { write: { "money/src/tax.rs": BAD }, errors: ["money/src/tax.rs:1"] },
     {
+      // The line without the feature did not read that file, and so was not run again.
+      act: async (_root, lspz) => expect((await lspz("daemon", "log")).out.match(/cargo check /g)).toHaveLength(5),
       write: { "money/src/tax.rs": "", "src/lib.rs": "fn idle() {}\n" },
       errors: ["src/lib.rs:1"],
       says: /^1 error, 3/,

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { treeOf } from "../../../base/disk.ts";
 import type { Log } from "../../../base/log.ts";
 import { ancestors, canonical, isInside } from "../../../base/paths.ts";
-import { Stamps } from "../../../base/stamps.ts";
+import { type FileEvent, Stamps } from "../../../base/stamps.ts";
 import { Commands, type Environment, versionIn } from "../../../io/commands.ts";
 import { environmentKey } from "../../../io/environment.ts";
 import { requireProgram } from "../../../io/programs.ts";
@@ -31,9 +31,8 @@ export interface CargoSpec extends CheckerSpec {
 export class CargoChecker implements Checker {
   readonly #commands: Commands;
   readonly #users: CargoCommand;
-  /** By line: what it found in the workspace as it was at `#moment`, and what else that rests on. */
-  readonly #kept = new Map<string, { readonly findings: Findings; readonly reads: Stamps }>();
-  #moment: number | undefined;
+  /** By line: what it found in the workspace as it was at `moment`, and all that it read. */
+  readonly #kept = new Map<string, { readonly findings: Findings; readonly moment: number; readonly reads: Stamps }>();
   #program: string | undefined;
 
   constructor(users: CargoCommand, log: Log) {
@@ -79,11 +78,11 @@ export class CargoChecker implements Checker {
 
   async #findingsOf(line: CargoLine, job: Job, metadata: Metadata): Promise<Findings> {
     const moment = job.changes().now;
-    if (moment !== this.#moment || job.mustRun) this.#kept.clear();
-    this.#moment = moment;
     const key = JSON.stringify([line, environmentKey(job.env)]);
     const kept = this.#kept.get(key);
-    if (kept?.reads.look().length === 0) return kept.findings;
+    // A line with other features, or for another package, may not read the sources that were edited.
+    const isUntouched = kept && job.changes().since(kept.moment).every(isUnreadEdit(kept.findings));
+    if (isUntouched && !job.mustRun && kept.reads.look().length === 0) return kept.findings;
     this.#kept.delete(key);
     const began = Date.now();
     const findings = await this.#run(line, job, metadata);
@@ -93,7 +92,7 @@ export class CargoChecker implements Checker {
     if (isListed && !findings.stopped && !findings.hasBuildScript && !line.override) {
       const reads = new Stamps();
       reads.follow([this.#program as string, ...findings.read, ...settingsOf(line, findings, job.env)], began);
-      this.#kept.set(key, { findings, reads });
+      this.#kept.set(key, { findings, moment, reads });
     }
     return findings;
   }
@@ -125,6 +124,11 @@ export class CargoChecker implements Checker {
   stop(): Promise<void> {
     return this.#commands.stop();
   }
+}
+
+function isUnreadEdit({ read }: Findings): (change: FileEvent) => boolean {
+  return ({ path, kind }) =>
+    kind === "changed" && path.endsWith(".rs") && !read.has(path) && !read.has(canonical(path));
 }
 
 /** The files that tell cargo what to do, and rustup which cargo to run. */
