@@ -27,6 +27,21 @@ scenario("a folder that only a build tag takes in is left out", {
   ],
 });
 
+scenario("a build constraint that comes after edits to a file's body leaves the file out", {
+  needs,
+  files: { "go.mod": goModule("tide"), "a.go": "package tide\n", "b.go": "package tide\n" },
+  steps: [
+    { args: ["--verify"] },
+    { write: { "b.go": "package tide\nvar N = 1\n" }, args: ["--verify"] },
+    { write: { "b.go": "package tide\nvar N = 2\n" }, args: ["--verify"], says: "2 files checked" },
+    {
+      write: { "b.go": '//go:build slow\n\npackage tide\nvar N int = ""\n' },
+      args: ["--verify"],
+      says: "b.go (not built)",
+    },
+  ],
+});
+
 scenario("the user's build flags decide what is built", {
   needs,
   files: TAGGED,

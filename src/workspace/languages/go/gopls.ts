@@ -6,7 +6,6 @@ import { dirname, join } from "node:path";
 import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
 import { forEachInFlight } from "../../../base/batches.ts";
 import { treeOf } from "../../../base/disk.ts";
-import { readOrEmpty } from "../../../base/files.ts";
 import { grouped, remembered } from "../../../base/groups.ts";
 import { stringsIn } from "../../../base/manifests.ts";
 import { ancestors, isInside } from "../../../base/paths.ts";
@@ -15,6 +14,7 @@ import type { Environment } from "../../../io/commands.ts";
 import { brief, type Driver, type Reaches, type Server, type ServerRecord } from "../../lsp/record.ts";
 import { isError, type Verdicts } from "../../verdicts.ts";
 import { settingAt } from "../user-servers.ts";
+import { headerOf } from "./header.ts";
 import { removalOfImport, withRivalImports } from "./imports.ts";
 import { goPath } from "./modules.ts";
 import {
@@ -64,17 +64,6 @@ export function servingWork(record: ServerRecord, work: string | undefined): Ser
 export function buildSettingsIn(settings: unknown): Pick<GoLine, "flags" | "env"> {
   const at = (name: string): unknown => settingAt(settings, name) ?? settingAt(settings, `build.${name}`);
   return { flags: stringsIn(at("buildFlags")), env: { ...(at("env") as Environment) } };
-}
-
-/** Any token up to the keyword that begins a declaration. Comments and strings are taken whole, as Go's lexer takes them. */
-const HEADER_TOKEN =
-  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|(?!(?:func|type|var|const)\s)(?:[\p{L}\p{N}_]+|[\s\S])/guy;
-
-/** All that `go list` reads of a file: what comes before its first declaration, since imports must, and what it embeds. */
-function headerOf(path: string): string {
-  const text = readOrEmpty(path);
-  const end = [...text.matchAll(HEADER_TOKEN)].reduce((_, { 0: token, index }) => index + token.length, 0);
-  return [text.slice(0, end), ...(text.match(/\/\/go:embed.*/g) ?? [])].join("\n");
 }
 
 const embedsIn = (header: string): string => header.match(/\/\/go:embed.*/g)?.join() ?? "";

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { treeOf } from "../../../base/disk.ts";
 import { ancestors } from "../../../base/paths.ts";
 import type { Finished } from "../../../io/commands.ts";
+import { headerOf } from "../../languages/go/header.ts";
 import {
   analyzersOf,
   downloadsOf,
@@ -23,7 +24,9 @@ import { analyzerFindings, buildErrors } from "./output.ts";
 const SETTINGS = ["GOVERSION", "GOFLAGS", "GOOS", "GOARCH", "CGO_ENABLED", "GOEXPERIMENT"];
 
 export function goCommand(users: UserServers): Command {
-  const listings = new WeakMap<Run, Promise<Listing>>();
+  let listing: Promise<Listing> | undefined;
+  /** Of the files that have been edited, as they were for the last listing. */
+  let headers = new Map<string, string>();
   return {
     program: "go",
     args({ task }) {
@@ -31,14 +34,15 @@ export function goCommand(users: UserServers): Command {
       return [...(hasTests ? ["vet", "-json"] : ["build", "-buildvcs=false", "-o", devNull]), ...flags, ...targets];
     },
     // The files are listed while they are compiled, since that takes a tenth as long again.
-    prepare(run) {
-      const listing = listPackages(lineOf(run.task, users), run.ask);
+    prepare(run, edited) {
+      if (edited?.every((path) => headers.get(path) === headerOf(path))) return;
+      headers = new Map([...headers.keys(), ...(edited ?? [])].map((path) => [path, headerOf(path)]));
+      listing = listPackages(lineOf(run.task, users), run.ask);
       listing.catch(() => {});
-      listings.set(run, listing);
     },
     env: ({ task }) => lineOf(task, users).env,
     columns: "bytes",
-    read: async (finished, run) => read(finished, run, lineOf(run.task, users), (await listings.get(run)) as Listing),
+    read: async (finished, run) => read(finished, run, lineOf(run.task, users), (await listing) as Listing),
     isReused: true,
     storedBy: async ({ ask, task }) => [lineOf(task, users).analyzers, (await ask(["env", ...SETTINGS])).stdout],
     versionArgs: ["version"],
