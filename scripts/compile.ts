@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gatherLandmarks } from "../src/daemon/gather-landmarks.ts";
 import { GRAMMARS, openWasm } from "../src/workspace/languages/parsing/grammar-files.ts";
-import { BUILT_IN_PROGRAMS } from "../src/workspace/tools/index.ts";
 import { buildId } from "../src/workspace/tools/store/build-id.ts";
 import { workerCode } from "../src/workspace/tools/worker-code.ts";
 
@@ -53,7 +53,7 @@ export async function compileLspz(
     compile("src/cli/main.ts", outfile, [
       `--define=WORKER_CODE=${JSON.stringify(workers)}`,
       `--define=BUILD_ID=${JSON.stringify(buildId())}`,
-      `--define=TOOL_PROGRAMS=${JSON.stringify(BUILT_IN_PROGRAMS)}`,
+      `--define=USUAL_LANDMARKS=${JSON.stringify(gatherLandmarks({}))}`,
       await grammarFlag(staging),
       ...(isAheadOfTime ? AHEAD_OF_TIME : [...BYTECODE, ...(target ? [`--target=bun-${target}`] : [])]),
     ]);

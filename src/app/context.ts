@@ -9,11 +9,11 @@ import type { Log } from "../base/log.ts";
 import { canonical, commonAncestor, isInside } from "../base/paths.ts";
 import { reasonOf, UserError } from "../base/user-error.ts";
 import { openWorkspace } from "../daemon/connect.ts";
+import { landmarksOf } from "../daemon/landmarks.ts";
 import type { SeverityName } from "../formats/codecs/diagnostics.ts";
 import type { LayoutRequest } from "../workspace/check/layout.ts";
 import { workspaceAround } from "../workspace/check/locate.ts";
 import type { CheckResult } from "../workspace/check/result.ts";
-import { languagesFor } from "../workspace/languages/index.ts";
 import type { UserServers } from "../workspace/languages/user-servers.ts";
 import type { Caller, SearchRequest } from "../workspace/operations/call.ts";
 import type { Operation, Operations, RequestOf, ResultOf } from "../workspace/operations/index.ts";
@@ -57,8 +57,8 @@ export class Context {
       throw new UserError(`the root ${root} does not exist; give an existing folder`);
     this.options = options;
     this.folder = canonical(root ?? options.folder);
-    const languages = languagesFor(servers);
-    this.workspace = root === undefined ? workspaceAround(this.folder, languages) : this.folder;
+    const { markers } = landmarksOf(servers);
+    this.workspace = root === undefined ? workspaceAround(this.folder, markers) : this.folder;
     const named = paths.map((path) => this.#existing(path));
     if (
       root === undefined &&
@@ -71,7 +71,7 @@ export class Context {
       const [own, other] = [this.workspace, folder].map(checkoutAround);
       const isTwin = own && other && own !== other && checkoutsOf(own).includes(other);
       const twin = isTwin ? join(other, relative(own, this.workspace)) : undefined;
-      this.workspace = twin && isInside(twin, folder) ? twin : workspaceAround(folder, languages);
+      this.workspace = twin && isInside(twin, folder) ? twin : workspaceAround(folder, markers);
     }
     this.#operations = openWorkspace({ ...options, root: this.workspace });
   }

@@ -8,7 +8,6 @@ import { reasonOf, UserError } from "../base/user-error.ts";
 import { writeStderr } from "../io/stderr.ts";
 import { writeStdout } from "../io/stdout.ts";
 import { terminalWidth, writeStyled } from "../io/terminal.ts";
-import { checkBeside, checkSince, checkStaged } from "../workspace/check/since/index.ts";
 import { checkAsProject } from "../workspace/check/since/upstream.ts";
 import { loadBaseline, writeCached } from "../workspace/report/cache.ts";
 import { answerForPeople } from "../workspace/report/for-people.ts";
@@ -85,9 +84,12 @@ async function answerFor(
   paths: readonly string[],
 ): Promise<{ selection: Selection; remember?(shown: readonly Item[]): void }> {
   const asker = { ...context.caller(), verifies: context.verifiesByDefault };
-  if (typeof since === "string") return { selection: await checkSince(context, since, paths, asker) };
-  if (typeof base === "string") return { selection: await checkBeside(context, base, paths, asker) };
-  if (staged) return { selection: await checkStaged(context, paths, asker) };
+  if (typeof since === "string" || typeof base === "string" || staged) {
+    const { checkBeside, checkSince, checkStaged } = await import("../workspace/check/since/index.ts");
+    if (typeof since === "string") return { selection: await checkSince(context, since, paths, asker) };
+    if (typeof base === "string") return { selection: await checkBeside(context, base, paths, asker) };
+    return { selection: await checkStaged(context, paths, asker) };
+  }
   const result = await checkAsProject(context, paths, asker);
   const key = `cli ${context.workspace}`;
   const baseline = loadBaseline(key);

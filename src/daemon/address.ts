@@ -6,9 +6,8 @@ import { basename, delimiter, dirname, join } from "node:path";
 import { digest } from "../base/folders.ts";
 import { stampOf } from "../base/stamps.ts";
 import { environmentKey } from "../io/environment.ts";
-import { languagesFor } from "../workspace/languages/index.ts";
-import type { Language } from "../workspace/languages/language.ts";
 import type { UserServers } from "../workspace/languages/user-servers.ts";
+import { landmarksOf } from "./landmarks.ts";
 
 /** What a daemon is started with. */
 export interface DaemonSpec {
@@ -18,13 +17,6 @@ export interface DaemonSpec {
 
 /** A socket's path may be about 100 bytes at most. */
 const MAX_FOLDER_LENGTH = 68;
-/** With each language's own, the variables that language servers read. Any other checker gets its caller's. */
-const SHARED_VARIABLES = /^(?:HOME|XDG_CACHE_HOME)$/;
-
-/** Set when the binary is compiled, so that a command finds its daemon without loading every tool. */
-declare const TOOL_PROGRAMS: readonly string[] | undefined;
-const toolPrograms: readonly string[] =
-  typeof TOOL_PROGRAMS === "object" ? TOOL_PROGRAMS : (await import("../workspace/tools/index.ts")).BUILT_IN_PROGRAMS;
 
 /** Throws unless the folder is this user's alone: whoever can connect can read the projects, and run their tools. */
 function socketFolder(): string {
@@ -66,33 +58,25 @@ function buildId(): string {
 }
 
 /** The programs that PATH leads to. Its other entries, and those that are searched before it anyway, do not matter. */
-function programsOnPath(root: string, languages: readonly Language[]): unknown[] {
+function programsOnPath(root: string, names: readonly string[]): unknown[] {
   const isOwnTools = (folder: string): boolean =>
     basename(folder) === ".bin" && basename(dirname(folder)) === "node_modules" && dirname(dirname(folder)) === root;
   const PATH = (process.env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => !isOwnTools(folder))
     .join(delimiter);
-  const names = [
-    ...languages.flatMap(({ servers, programs = [] }) => [
-      ...servers.map(({ command }) => command[0] ?? ""),
-      ...programs,
-    ]),
-    ...toolPrograms,
-  ];
-  return [...new Set(names)]
+  return names
     .map((name) => Bun.which(name, { PATH, cwd: root }))
     .map((path) => [path, path && stampOf(path)?.stats.mtimeMs]);
 }
 
 /** A digest of all outside the workspace that decides a check's answer. */
 export function toolchainOf({ root, servers }: DaemonSpec): string {
-  const languages = languagesFor(servers);
-  const patterns = [SHARED_VARIABLES, ...languages.flatMap((language) => language.variables ?? [])];
-  const variables = Object.entries(process.env).filter(([name]) => patterns.some((pattern) => pattern.test(name)));
-  // Nothing is known of what a server of the user's own reads.
-  const others = languages.some((language) => language.isUsers) ? environmentKey(process.env) : undefined;
-  const identity = [buildId(), servers, variables.sort(), others, programsOnPath(root, languages)];
+  const { variables, hasOwnServer, programs } = landmarksOf(servers);
+  const pattern = new RegExp(variables);
+  const read = Object.entries(process.env).filter(([name]) => pattern.test(name));
+  const others = hasOwnServer ? environmentKey(process.env) : undefined;
+  const identity = [buildId(), servers, read.sort(), others, programsOnPath(root, programs)];
   return digest(JSON.stringify(identity));
 }
 

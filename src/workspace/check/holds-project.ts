@@ -4,7 +4,7 @@ import { checkoutAround } from "../../base/checkouts.ts";
 import { Disk } from "../../base/disk.ts";
 import type { Language } from "../languages/language.ts";
 import type { ToolLanguage } from "../languages/user-tools.ts";
-import { hasMarkerNear } from "./locate.ts";
+import { hasMarkerNear, markersOf } from "./locate.ts";
 import { languageOf } from "./plan.ts";
 import { survey } from "./survey.ts";
 
@@ -13,7 +13,7 @@ export function holdsProject(workspace: string, languages: readonly Language[]):
   const isSource = (path: string): boolean =>
     languageOf(languages, path) !== undefined ||
     languages.some((language: Partial<ToolLanguage>) => language.hasFile?.(path));
-  if (readdirSync(workspace).some(isSource) || hasMarkerNear(workspace, languages)) return true;
+  if (readdirSync(workspace).some(isSource) || hasMarkerNear(workspace, markersOf(languages))) return true;
   return (
     checkoutAround(workspace) !== undefined &&
     [...survey(new Disk(), workspace).files].some(

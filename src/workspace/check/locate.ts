@@ -6,25 +6,27 @@ import { isSharedFolder } from "../../base/folders.ts";
 import { ancestors } from "../../base/paths.ts";
 import type { Language } from "../languages/language.ts";
 
-function hasMarker(folder: string, languages: readonly Language[]): boolean {
-  return languages.some(
-    ({ isLinter, markers }) => !isLinter && markers.some((marker) => existsSync(join(folder, marker))),
-  );
+export function markersOf(languages: readonly Language[]): string[] {
+  return languages.flatMap(({ isLinter, markers }) => (isLinter ? [] : markers));
+}
+
+function hasMarker(folder: string, names: readonly string[]): boolean {
+  return names.some((name) => existsSync(join(folder, name)));
 }
 
 /** In the folder, or in one just below it. */
-export function hasMarkerNear(folder: string, languages: readonly Language[]): boolean {
-  if (hasMarker(folder, languages)) return true;
+export function hasMarkerNear(folder: string, markers: readonly string[]): boolean {
+  if (hasMarker(folder, markers)) return true;
   const children = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  return children.some((child) => hasMarker(join(folder, child.name), languages));
+  return children.some((child) => hasMarker(join(folder, child.name), markers));
 }
 
 /** The workspace for someone who stands in `folder`: that folder, unless it is only a part of a project. */
-export function workspaceAround(folder: string, languages: readonly Language[]): string {
-  if (hasMarkerNear(folder, languages)) return folder;
+export function workspaceAround(folder: string, markers: readonly string[]): string {
+  if (hasMarkerNear(folder, markers)) return folder;
   for (const above of ancestors(folder)) {
     if (above !== folder && isSharedFolder(above)) break;
-    if (hasMarker(above, languages)) return above;
+    if (hasMarker(above, markers)) return above;
     if (existsSync(join(above, ".git"))) break;
   }
   return folder;

@@ -47,7 +47,6 @@ const LINTERS: readonly Tool[] = [
 const FORMATTERS: readonly Tool[] = [isort, black, ruffFormat, prettier, biomeFormat, rustfmt, gofmt];
 
 export const BUILT_IN_TOOLS: readonly Tool[] = [...CHECKERS, ...LINTERS, ...FORMATTERS];
-export const BUILT_IN_PROGRAMS: readonly string[] = BUILT_IN_TOOLS.map(({ name }) => name.replace(/ .*/, ""));
 
 /** A server or a tool of the user's own takes the place of a built-in tool with its name. */
 export function toolsFor(languages: readonly Language[], users: UserServers): Tool[] {

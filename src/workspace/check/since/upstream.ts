@@ -12,7 +12,6 @@ import type { ToolDiagnostic } from "../../tools/tool.ts";
 import type { CheckResult } from "../result.ts";
 import type { Asker } from "./elsewhere.ts";
 import { Git } from "./git.ts";
-import { pastOf } from "./past.ts";
 import { changedSince, mergeBase } from "./revisions.ts";
 
 const MAIN_BRANCHES = ["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`);
@@ -40,7 +39,7 @@ async function withOldAsWarnings(result: CheckResult, context: Context, git: Git
   if (!commit) return result;
   const [changed, ignored] = await Promise.all([changedSince(git, commit), git.ignored()]);
   // While the working tree is that commit, nothing in it is new.
-  const past = changed.length > 0 ? await pastOf(context, git, commit, asker) : undefined;
+  const past = changed.length > 0 ? await (await import("./past.ts")).pastOf(context, git, commit, asker) : undefined;
   const comparison = past && new Baseline(past.data).compare(result, 1);
   const isNew = (diagnostic: ToolDiagnostic): boolean =>
     comparison !== undefined && (comparison.fresh.has(diagnostic) || comparison.uncovered.has(diagnostic));
