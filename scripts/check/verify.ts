@@ -6,7 +6,8 @@ import { forgetResults, run, scratch } from "./running.ts";
 import { type Edit, SUBJECTS, type Subject } from "./subjects.ts";
 
 const NAMES = /^(?:rxjs, TypeScript 5|300 files|40 packages|x\/mod|5 crates|web, Vue)/;
-const ROUNDS = 3;
+/** One run's time varies by a tenth, and the target leaves only a fifth. */
+const ROUNDS = 7;
 
 function copyOf(subject: Subject): string {
   const root = join(mkdtempSync(join(scratch, "verify")), "project");
@@ -38,7 +39,7 @@ function report(label: string, rounds: readonly (readonly number[])[]): void {
 }
 
 export function verify(): void {
-  for (const subject of SUBJECTS.filter(({ name }) => NAMES.test(name))) {
+  for (const subject of SUBJECTS.filter(({ name }) => NAMES.test(name) && name.includes(process.argv[3] ?? ""))) {
     console.log(`--verify, ${subject.name}`);
     let copies = [scratch, scratch] as [string, string];
     const colds = Array.from({ length: ROUNDS }, () => {

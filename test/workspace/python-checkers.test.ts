@@ -18,6 +18,8 @@ const mypy = (...args) => ({
 });
 const mypyPids = async (lspz) =>
   [...(await lspz("daemon", "status")).out.matchAll(/mypy: pid (\d+)/g)].map(([, pid]) => Number(pid));
+const isWaiting = (pid) => Bun.spawnSync(["ps", "-ww", "-o", "args=", "-p", String(pid)]).stdout.includes("standby");
+const waitingMypy = (lspz) => until(async () => (await mypyPids(lspz)).find(isWaiting));
 /** Writes a text of the same size, and puts the file's time back. */
 const disguised = (path, text) => (root) => {
   const { atime, mtime } = statSync(join(root, path));
@@ -79,8 +81,8 @@ needing("mypy")("dmypy takes over after an edit, gives mypy's answers, and ends 
   };
   const writing = (files) => () => write(root, files);
   await errors();
-  // Only the mypy that waits for the next run is there yet.
-  expect(await mypyPids(lspz)).toHaveLength(1);
+  const first = await waitingMypy(lspz);
+  expect(await mypyPids(lspz)).toEqual([first]);
   write(root, { "sea.py": `${DEPTH}\n` });
   await until(async () => (await errors()) && (await answers()) > 0, 100_000);
 
@@ -98,6 +100,7 @@ needing("mypy")("dmypy takes over after an edit, gives mypy's answers, and ends 
   expect(await errors("--verify")).toEqual(["idle.py:1", "idle.py:2"]);
   expect((await lspz("daemon", "log")).out).not.toContain("disagrees");
 
+  await waitingMypy(lspz);
   const pids = await mypyPids(lspz);
   expect(pids).toHaveLength(2);
   await lspz("daemon", "stop");
@@ -119,7 +122,9 @@ needing("mypy", "python3")("a mypy that was started ahead sees the packages of n
   let edits = 0;
   const errors = async () => {
     write(root, { "main.py": `import sea, lake\nsea.depth(1)\nlake.depth(1)\nedits = ${edits++}\n` });
-    return errorPlaces((await lspz("check", "--verify", "--format", "raw")).out);
+    const { out } = await lspz("check", "--verify", "--format", "raw");
+    await waitingMypy(lspz);
+    return errorPlaces(out);
   };
   // A waiting mypy starts afresh whenever its packages are new, which would hide what is tested here.
   await until(() => Date.now() - statSync(packages).ctimeMs > 3000);
@@ -128,9 +133,9 @@ needing("mypy", "python3")("a mypy that was started ahead sees the packages of n
   expect(await errors()).toEqual(["main.py:2"]);
   write(packages, { "linked.pth": linked });
   expect(await errors()).toEqual(["main.py:2", "main.py:3"]);
-  const pids = await mypyPids(lspz);
-  for (const pid of pids) process.kill(pid, "SIGKILL");
-  await until(async () => !(await mypyPids(lspz)).includes(pids.at(-1)));
+  const pid = await waitingMypy(lspz);
+  process.kill(pid, "SIGKILL");
+  await until(async () => !(await mypyPids(lspz)).includes(pid));
   expect(await errors()).toEqual(["main.py:2", "main.py:3"]);
 });
 

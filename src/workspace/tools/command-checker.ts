@@ -163,13 +163,13 @@ class CommandChecker implements Checker {
   }
 
   #standBy(run: Run): void {
-    try {
-      const command = this.#command.standby?.(this.#program?.[0] as string);
-      const started = command && this.#commands.start(command, run.folder, this.#ownVariables(run), run.env);
-      if (started) this.#standby.keep(this.#keyOf(run), started);
-    } catch {
-      // The next run starts the program itself, and reports whatever is wrong with it.
-    }
+    const { standby } = this.#command;
+    if (!standby) return;
+    const program = this.#program?.[0] as string;
+    this.#standby.startSoon(this.#keyOf(run), () => {
+      const command = standby(program);
+      return command && this.#commands.start(command, run.folder, this.#ownVariables(run), run.env);
+    });
   }
 
   #keyOf(run: Run): string {
@@ -233,6 +233,7 @@ class CommandChecker implements Checker {
   }
 
   async stop(): Promise<void> {
+    this.#standby.dismiss();
     await this.#results.flush();
     await this.#commands.stop();
   }

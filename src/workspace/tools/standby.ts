@@ -1,33 +1,45 @@
-/** A tool's program that has been started ahead of its next run. */
+/** A tool's program that is started ahead of its next run. */
 import type { Started } from "../../io/commands.ts";
 
 /** Each takes memory while it waits, and a monorepo may have a task for every package. */
 const MAX_WAITING = 4;
+/** The answer that is being given leaves first, and its caller has the cores for printing it. */
+const DELAY_MS = 50;
 
 const all = new Set<Standby>();
 
 export class Standby {
-  #waiting: { readonly key: string; readonly started: Started } | undefined;
+  #key: string | undefined;
+  #timer: Timer | undefined;
+  #started: Started | undefined;
 
-  /** `key` stands for the program and the variables that it was started with. */
-  keep(key: string, started: Started): void {
-    this.#dismiss();
-    this.#waiting = { key, started };
+  /** `key` stands for the program and the variables that it is started with. */
+  startSoon(key: string, start: () => Started | undefined): void {
+    this.dismiss();
+    this.#key = key;
+    this.#timer = setTimeout(() => {
+      try {
+        this.#started = start();
+      } catch {
+        // The next run starts the program itself, and reports whatever is wrong with it.
+      }
+    }, DELAY_MS);
     all.add(this);
-    for (const oldest of [...all].slice(0, -MAX_WAITING)) oldest.#dismiss();
+    for (const oldest of [...all].slice(0, -MAX_WAITING)) oldest.dismiss();
   }
 
   /** The process, if it is still there and was started for this key. It serves one run. */
   take(key: string): Started | undefined {
-    const started = this.#waiting?.key === key ? this.#waiting.started : undefined;
-    if (started) this.#waiting = undefined;
-    this.#dismiss();
+    const started = this.#key === key ? this.#started : undefined;
+    if (started) this.#started = undefined;
+    this.dismiss();
     return started?.isRunning() ? started : undefined;
   }
 
-  #dismiss(): void {
-    this.#waiting?.started.stop();
-    this.#waiting = undefined;
+  dismiss(): void {
+    clearTimeout(this.#timer);
+    this.#started?.stop();
+    this.#started = undefined;
     all.delete(this);
   }
 }
