@@ -1,3 +1,6 @@
+/** Work that nobody waits for begins this long after an answer, whose caller then has the cores for printing it. */
+export const ANSWER_LEAVES_MS = 50;
+
 /** Whether `promise` settled within `ms`. No timer is left behind to keep the process alive. */
 export async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
   let timer: ReturnType<typeof setTimeout> | undefined;

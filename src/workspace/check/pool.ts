@@ -17,6 +17,7 @@ import { Changes } from "../tools/changes.ts";
 import type { Checker, CheckerSpec, Job } from "../tools/checker.ts";
 import { toolsFor } from "../tools/index.ts";
 import type { Task } from "../tools/tool.ts";
+import { Behind } from "./behind.ts";
 import { type Layout, Layouts } from "./layout.ts";
 import { type Outcome, Runner } from "./runner.ts";
 
@@ -64,11 +65,11 @@ export class Pool {
   readonly overruled = new Map<string, Overruling>();
   /** The keys of the tasks whose program failed when it was last asked. */
   readonly failing = new Set<string>();
+  readonly behind = new Behind();
   readonly #log: Log;
   readonly #slots = new Slots(CHECKERS_AT_ONCE);
   readonly #runners = new Map<string, Checking>();
   readonly #sessions = new Map<string, Resident & { readonly session: ServerSession }>();
-  readonly #comparisons = new Map<string, Promise<void>>();
   readonly #changes = new Changes();
   #inputs: readonly string[] = [];
 
@@ -104,24 +105,6 @@ export class Pool {
       `in ${folder}, ${commandLine} disagrees with its warm checker, so it gives every answer from now on`,
     );
     this.overruled.set(key, { commandLine, folder });
-  }
-
-  /** Notes that a warm checker is being compared with its program, behind an answer that has been given. */
-  compareBehind(tasks: readonly Task[], comparison: Promise<void>): void {
-    for (const { key } of tasks) this.#comparisons.set(key, comparison);
-    const forget = (): void => {
-      for (const { key } of tasks) if (this.#comparisons.get(key) === comparison) this.#comparisons.delete(key);
-    };
-    comparison.then(forget, forget);
-  }
-
-  isComparing(tasks: readonly Task[]): boolean {
-    return tasks.some(({ key }) => this.#comparisons.has(key));
-  }
-
-  /** Such a comparison takes its turn before any later job, so once `later` is complete it has only to be read. */
-  async comparisonOf(tasks: readonly Task[], later: Outcome): Promise<void> {
-    if (later.rest === undefined) await Promise.all(tasks.map(({ key }) => this.#comparisons.get(key)));
   }
 
   checkerOf(spec: CheckerSpec, env: Environment): Checker {
@@ -254,6 +237,7 @@ export class Pool {
   }
 
   async stop(): Promise<void> {
+    this.behind.cancel();
     for (const { runner } of this.#runners.values()) runner.cancel();
     await Promise.all(this.#residents.map((resident) => resident.stop()));
   }

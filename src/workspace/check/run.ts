@@ -56,6 +56,7 @@ async function ask(spec: CheckerSpec, parts: readonly Part[], running: Running):
 }
 
 function askWarm(parts: readonly Part[], running: Running): Promise<Outcome> {
+  running.pool.behind.hurry(tasksOf(parts));
   return ask(parts[0]?.task.warm as CheckerSpec, parts, running);
 }
 
@@ -96,7 +97,7 @@ async function soonerPass(parts: readonly Part[], running: Running): Promise<Out
 async function storedAnswer(parts: readonly Part[], running: Running): Promise<Outcome | undefined> {
   const { pool, job } = running;
   const warm = parts[0]?.task.warm as CheckerSpec;
-  if (!pool.isComparing(tasksOf(parts)) && pool.isRunning(warm, job.env)) return undefined;
+  if (!pool.behind.has(tasksOf(parts)) && pool.isRunning(warm, job.env)) return undefined;
   const own = await recall(warm, parts, running);
   if (own || job.wantsHints) return own;
   const judgements: Judgement[] = [];
@@ -114,19 +115,19 @@ function warmBehind(parts: readonly Part[], running: Running, onEnd: (outcome: O
   const { pool, job } = running;
   if (!job.expectsMore && !(pool.isKept && pool.isRunning(parts[0]?.task.warm as CheckerSpec, job.env))) return;
   const behind = { ...running, deadline: Date.now() + WARMING_MS, onJob() {} };
-  pool.compareBehind(tasksOf(parts), askWarm(parts, behind).then(onEnd));
+  pool.behind.add(tasksOf(parts), () => askWarm(parts, behind).then(onEnd));
 }
 
 async function quickRun(parts: readonly Part[], running: Running): Promise<Run[]> {
   const tasks = tasksOf(parts);
   const early = (await storedAnswer(parts, running)) ?? (await soonerPass(parts, running));
   if (early) {
-    if (!running.pool.isComparing(tasks)) warmBehind(parts, running, () => {});
+    if (!running.pool.behind.has(tasks)) warmBehind(parts, running, () => {});
     return [{ tasks, outcome: early }];
   }
   const outcome = await askWarm(parts, running);
   // A comparison that was under way behind an earlier answer may have gone against the warm checker just now.
-  await running.pool.comparisonOf(tasks, outcome);
+  if (outcome.rest === undefined) await Promise.all(running.pool.behind.hurry(tasks));
   return tasks.some(({ key }) => running.pool.overruled.has(key)) ? runParts(parts, running) : [{ tasks, outcome }];
 }
 
@@ -139,7 +140,7 @@ async function verifiedRun(parts: readonly Part[], running: Running): Promise<Ru
   const { pool, job } = running;
   const tasks = tasksOf(parts);
   const moment = job.changes().now;
-  const isStarting = pool.isComparing(tasks);
+  const isStarting = pool.behind.has(tasks);
   const isRunning = !isStarting && pool.isRunning(tasks[0]?.warm as CheckerSpec, job.env);
   const beside = isRunning && tasks.some(({ key }) => pool.failing.has(key)) ? askWarm(parts, running) : undefined;
   let judgements = await askPrograms(parts, running);
@@ -161,7 +162,7 @@ async function verifiedRun(parts: readonly Part[], running: Running): Promise<Ru
     pool.checkerOf(tasks[0]?.warm as CheckerSpec, job.env).forget?.();
   };
   if (isNeeded && warm.rest === undefined) compare(warm);
-  else if (beside) pool.compareBehind(tasks, beside.then(compare));
+  else if (beside) pool.behind.add(tasks, () => beside.then(compare));
   else if (!isStarting) warmBehind(parts, running, compare);
   const isVerified = judgements.every(({ outcome }) => isComplete(outcome));
   return [{ tasks, isVerified, outcome: mergeVerdicts(judgements, warm, job.wantsHints) }];

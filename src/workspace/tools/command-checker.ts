@@ -148,9 +148,9 @@ class CommandChecker implements Checker {
       scratch,
       files: parts.flatMap((part) => part.files),
       env: { ...callers, ...task.env },
-      ask: (args, other) => {
+      ask: (args, other, env) => {
         const command = [...(other ? find(other) : (this.#program ?? [])), ...args];
-        return this.#commands.run(command, folder, this.#ownVariables(run), run.env);
+        return this.#commands.run(command, folder, { ...this.#ownVariables(run), ...env }, run.env);
       },
     };
     const { program = programOf(tool) } = this.#command;

@@ -57,7 +57,7 @@ export interface Run {
   /** The caller's variables, with the task's own. */
   readonly env: Environment;
   /** Runs the same program with other arguments, such as those that list its files; or the one that is named. */
-  ask(args: readonly string[], program?: string): Promise<Finished>;
+  ask(args: readonly string[], program?: string, env?: Environment): Promise<Finished>;
 }
 
 export interface Reading {

@@ -1,10 +1,9 @@
 /** A tool's program that is started ahead of its next run. */
+import { ANSWER_LEAVES_MS } from "../../base/time.ts";
 import type { Started } from "../../io/commands.ts";
 
 /** Each takes memory while it waits, and a monorepo may have a task for every package. */
 const MAX_WAITING = 4;
-/** The answer that is being given leaves first, and its caller has the cores for printing it. */
-const DELAY_MS = 50;
 
 const all = new Set<Standby>();
 
@@ -23,7 +22,7 @@ export class Standby {
       } catch {
         // The next run starts the program itself, and reports whatever is wrong with it.
       }
-    }, DELAY_MS);
+    }, ANSWER_LEAVES_MS);
     all.add(this);
     for (const oldest of [...all].slice(0, -MAX_WAITING)) oldest.dismiss();
   }

@@ -23,6 +23,9 @@ import { analyzerFindings, buildErrors } from "./output.ts";
 /** `go` may be a launcher that chooses among versions, and it has settings of its own besides the variables. */
 const SETTINGS = ["GOVERSION", "GOFLAGS", "GOOS", "GOARCH", "CGO_ENABLED", "GOEXPERIMENT"];
 
+/** `go list` competes with vet for the cores, and this saves a quarter of its work. */
+const LESS_COLLECTING = { GOGC: "400" };
+
 export function goCommand(users: UserServers): Command {
   let listing: Promise<Listing> | undefined;
   /** Of the files that have been edited, as they were for the last listing. */
@@ -37,7 +40,7 @@ export function goCommand(users: UserServers): Command {
     prepare(run, edited) {
       if (edited?.every((path) => headers.get(path) === headerOf(path))) return;
       headers = new Map([...headers.keys(), ...(edited ?? [])].map((path) => [path, headerOf(path)]));
-      listing = listPackages(lineOf(run.task, users), run.ask);
+      listing = listPackages(lineOf(run.task, users), (args) => run.ask(args, undefined, LESS_COLLECTING));
       listing.catch(() => {});
     },
     env: ({ task }) => lineOf(task, users).env,
