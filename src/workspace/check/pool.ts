@@ -72,6 +72,7 @@ export class Pool {
   readonly #sessions = new Map<string, Resident & { readonly session: ServerSession }>();
   readonly #changes = new Changes();
   #inputs: readonly string[] = [];
+  #measuredAt = 0;
 
   get log(): Log {
     return this.#log;
@@ -182,13 +183,16 @@ export class Pool {
     }
   }
 
-  /** Measuring takes some milliseconds, so before a job it is done only if a process is about to start. */
+  /** Measuring takes some milliseconds, so before a job it is done only if a process may start, and others may have grown. */
   async #makeRoom(worker: Resident): Promise<void> {
-    if (worker.pids().length === 0) await this.keepWithinBudget();
+    const mayHaveGrown = (other: Resident): boolean =>
+      other !== worker && other.pids().length > 0 && (other.users > 0 || other.lastUsed > this.#measuredAt);
+    if (worker.pids().length === 0 && this.#residents.some(mayHaveGrown)) await this.keepWithinBudget();
   }
 
   /** Stops the least recently used. One that is working, or whose answer is yet to be fetched, is spared. */
   async keepWithinBudget(): Promise<void> {
+    this.#measuredAt = Date.now();
     const usageOf = measure(this.#residents.flatMap((resident) => resident.pids()));
     const weighed = this.#residents.map((resident) => ({
       resident,

@@ -115,7 +115,11 @@ function warmBehind(parts: readonly Part[], running: Running, onEnd: (outcome: O
   const { pool, job } = running;
   if (!job.expectsMore && !(pool.isKept && pool.isRunning(parts[0]?.task.warm as CheckerSpec, job.env))) return;
   const behind = { ...running, deadline: Date.now() + WARMING_MS, onJob() {} };
-  pool.behind.add(tasksOf(parts), () => askWarm(parts, behind).then(onEnd));
+  pool.behind.add(tasksOf(parts), () =>
+    askWarm(parts, behind)
+      .then(onEnd)
+      .then(() => pool.keepWithinBudget()),
+  );
 }
 
 async function quickRun(parts: readonly Part[], running: Running): Promise<Run[]> {
