@@ -53,6 +53,38 @@ scenario(
   },
 );
 
+const hook = (args) => ({
+  ".pre-commit-config.yaml": `repos:
+  - repo: https://github.com/pre-commit/mirrors-mypy
+    rev: v1.0.0
+    hooks:
+      - { id: mypy, args: [${args}], additional_dependencies: [sea==1.0, unimported] }
+`,
+});
+const TYPED_SEA = { "sea/__init__.py": DEPTH, "sea/py.typed": "" };
+const NO_SEA = "declared packages are not installed (sea); run pip install sea";
+
+scenario("a package that only mypy's hook declares is needed, also where missing imports are ignored", {
+  needs: ["mypy", "python3"],
+  files: { ...hook(""), "main.py": MAIN.replace("'m'", "1") },
+  prepare: (root) => makeEnvironment(root),
+  truth: mypy("--python-executable=.venv/bin/python", "main.py"),
+  steps: [
+    { status: 3, says: NO_SEA },
+    { write: hook("--ignore-missing-imports"), status: 3, says: NO_SEA },
+    { act: (root) => makeEnvironment(root, TYPED_SEA), errors: ["main.py:3"] },
+  ],
+});
+
+scenario("with no environment of its own, a project's hook finds its packages in the Python on PATH", {
+  needs: ["mypy", "python3"],
+  files: { ...hook("--ignore-missing-imports"), "main.py": MAIN.replace("'m'", "1") },
+  prepare: (root) => makeEnvironment(join(root, "..", "elsewhere"), TYPED_SEA),
+  env: (root) => ({ PATH: `${join(root, "..", "elsewhere", ".venv", "bin")}:${ENV.PATH}` }),
+  truth: mypy("--python-executable=../elsewhere/.venv/bin/python", "main.py"),
+  steps: [{ errors: ["main.py:3"] }],
+});
+
 needing("mypy")("mypy checks a project that has no language server", async () => {
   const bin = folder();
   link(bin, "mypy", Bun.which("mypy", { PATH: ENV.PATH }));

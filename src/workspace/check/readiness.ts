@@ -13,11 +13,15 @@ import { errorsIn, type Outcome } from "./runner.ts";
 /** More errors than this, in a project that is not ready, are more likely its echoes than faults of their own. */
 const MAX_OTHER_ERRORS = 15;
 
+const requirementsOf = (tasks: readonly Task[]): string[] =>
+  tasks.flatMap(({ declared }) => declared?.requirements ?? []);
+
 /** Whether the outcome shows that none of the task's projects is ready. */
-export function showsUnready({ projects }: Task, outcome: Outcome): boolean {
+export function showsUnready(task: Task, outcome: Outcome): boolean {
   const all = errorsIn(outcome);
-  return projects.every(({ root, whyNotReady }) => {
-    const unready = whyNotReady?.({ errors: all.filter(({ path }) => isInside(root, path)), hasFailed: false });
+  const gate = { requirements: requirementsOf([task]), files: [] };
+  return task.projects.every(({ root, whyNotReady }) => {
+    const unready = whyNotReady?.({ errors: all.filter(({ path }) => isInside(root, path)), hasFailed: false, gate });
     return unready !== undefined && !unready.keepsFindings;
   });
 }
@@ -46,7 +50,8 @@ export function withholdEchoes(
       const files = own.flatMap((part) => part.files);
       const isOutsideGate =
         own.every(({ task }) => task.basis !== "command") && declared.some((task) => isAround(task, project));
-      withhold(outcome, { project, files, isOutsideGate }, errorsOf.get(project) ?? []);
+      const requirements = requirementsOf(own.map(({ task }) => task));
+      withhold(outcome, { project, files, requirements, isOutsideGate }, errorsOf.get(project) ?? []);
     }
   }
   withholdLintEchoes(runs);
@@ -73,15 +78,18 @@ function withholdLintEchoes(runs: readonly Run[]): void {
 interface Judged {
   readonly project: Project;
   readonly files: readonly string[];
+  readonly requirements: readonly string[];
   /** A project around it declares a check, which does not take it in. */
   readonly isOutsideGate: boolean;
 }
 
-function withhold(outcome: Outcome, { project, files, isOutsideGate }: Judged, errors: readonly ProjectError[]): void {
+function withhold(outcome: Outcome, judged: Judged, errors: readonly ProjectError[]): void {
+  const { project, files, requirements, isOutsideGate } = judged;
   const whyUnsettled = (path: string) =>
     outcome.settled.has(path) ? undefined : (outcome.skipped.get(path) ?? outcome.rest);
   const hasFailed = files.map(whyUnsettled).some((why) => why?.state === "not checked" && why.cause !== "timeout");
-  const unready = project.whyNotReady?.({ errors, hasFailed });
+  const gate = { requirements, files: files.filter((path) => outcome.settled.has(path)) };
+  const unready = project.whyNotReady?.({ errors, hasFailed, gate });
   if (!unready) return;
   if (unready.keepsFindings) {
     if (project.kind !== "nested") outcome.alsoMissed ??= failure(unready.message, "unreadable");

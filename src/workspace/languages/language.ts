@@ -96,6 +96,8 @@ export interface Signs {
   readonly errors: readonly ProjectError[];
   /** The checker is missing, or gave no answer. */
   readonly hasFailed: boolean;
+  /** What the gate installs for the checker, as written, and the files that the checker has read. */
+  readonly gate?: { readonly requirements: readonly string[]; readonly files: readonly string[] };
 }
 
 export interface NotReady {

@@ -57,6 +57,13 @@ export const PYTHON: Language = {
   },
 };
 
+export interface PythonProject extends Project {
+  /** The distributions and modules in its environment. */
+  readonly installed: ReadonlySet<string>;
+  /** The folders in which its Python looks for packages. */
+  readonly importPath: readonly string[];
+}
+
 interface Root {
   readonly root: string;
   readonly isNested?: boolean;
@@ -108,7 +115,7 @@ async function projectAt(
   all: readonly Root[],
   site: Site,
   servers: readonly ServerRecord[],
-): Promise<Project> {
+): Promise<PythonProject> {
   const { root, isNested, hasNoManifest, lacksPackages } = own;
   const { workspace, disk } = site;
   const place = { root, workspace };
@@ -116,9 +123,9 @@ async function projectAt(
   for (const folder of ancestors(root)) hasOwnEnvironment(folder, disk);
   const config = configIn(root, disk);
   const mayReachOut = all.length > 1 && !lacksPackages;
-  const searched = mayReachOut
-    ? [...extraPathsOf(config, disk), ...linkedFolders(await packageFolders(root, site), disk)]
-    : [];
+  const packages = await packageFolders(root, site);
+  const linked = linkedFolders(packages, disk);
+  const searched = mayReachOut ? [...extraPathsOf(config, disk), ...linked] : [];
   const usual = servers.filter((record) => !record.isOptional);
   const based = isBasedConfig(config, disk) ? withOwnDefaults(usual) : [];
   const isBased = launches(based, workspace, [root]).length > 0;
@@ -126,14 +133,17 @@ async function projectAt(
   const [launch] = launches(pyrights, workspace, [root]);
   const others = servers.filter(({ isOptional, name }) => isOptional && findPrograms(name, place).length > 0);
   const other = others.find(({ name }) => name in site.users) ?? (launch ? undefined : others[0]);
+  const installed = installedNames(packages, disk);
   return {
     root,
     config,
+    installed,
+    importPath: [...packages, ...linked],
     kind: isNested ? "nested" : hasNoManifest ? "no manifest" : "main",
     checkers: CHECKERS,
     environment: interpreterOf(place) ?? findPrograms("python3", place)[0],
     skip: () => (lacksPackages ? NO_DEPENDENCIES : undefined),
-    whyNotReady: await readinessOf(root, site),
+    whyNotReady: await readinessOf(root, site, installed),
     server: other
       ? { key: `${other.name} ${root}`, records: [other] }
       : {

@@ -9,7 +9,7 @@ import { splitLines } from "../../../base/text-file.ts";
 import { foldersAround, type Project, type ProjectError, type Site } from "../language.ts";
 import { loadParsers } from "../parsing/parsers.ts";
 import { masked } from "../parsing/regions.ts";
-import { installedNames, normalName, packageFolders } from "./environments.ts";
+import { normalName } from "./environments.ts";
 import { importsIn } from "./import-statements.ts";
 import { dependenciesIn, namesIn, pyprojectIn } from "./manifests.ts";
 import { SYNTAX } from "./syntax.ts";
@@ -20,6 +20,8 @@ export const IMPORT_FAULT =
 /** All that strict pyright says of such an import where the config has turned its report off. */
 const UNKNOWN_TYPE = /^report(?:Unknown|Untyped)/;
 const QUOTED_MODULE = /["'`]([\w.]+)["'`]/;
+const IMPORTED_MODULE = /(?<=^[ \t]*(?:from|import) )\w+/gm;
+const CHECKER = /^(?:mypy|(?:based)?pyright|ty|pyrefly)$/;
 const MAX_NAMED = 3;
 
 /** Well-known modules that are not named after their distribution. */
@@ -108,31 +110,54 @@ function modulesImportedBy(path: string): string[] {
   return statements.flatMap(({ source, names }) => (source ? [source.text] : names.map(({ name }) => name)));
 }
 
-export async function readinessOf(root: string, site: Site): Promise<Project["whyNotReady"]> {
+/** The distributions that a pre-commit hook or a tox environment installs beside its checker. */
+export function packagesAmong(requirements: readonly string[]): string[] {
+  return namesIn(requirements)
+    .map(normalName)
+    .filter((name) => !CHECKER.test(name));
+}
+
+/** Those of the distributions that one of the files imports. */
+function importedAmong(distributions: readonly string[], files: readonly string[]): string[] {
+  if (distributions.length === 0) return [];
+  const modules = [...new Set(files.flatMap((path) => readOrEmpty(path).match(IMPORTED_MODULE) ?? []))];
+  return distributions.filter((name) => modules.some((module) => provides(name, module)));
+}
+
+export async function readinessOf(
+  root: string,
+  site: Site,
+  installed: ReadonlySet<string>,
+): Promise<Project["whyNotReady"]> {
   const declared = declaredIn(root, site.disk);
-  if (declared.size === 0) return undefined;
-  const installed = installedNames(await packageFolders(root, site), site.disk);
-  const missing = [...declared.keys()].filter((name) => !installed.has(name));
-  if (missing.length === 0) return undefined;
-  await loadParsers();
-  return ({ errors }) => {
+  const undone = [...declared.keys()].filter((name) => !installed.has(name));
+  if (undone.length > 0) await loadParsers();
+  const pip = managerOf(root, site.disk) === "uv sync" ? "uv pip" : "pip";
+  const messageFor = (wanted: readonly string[]): string => {
+    const names = wanted.slice(0, MAX_NAMED).join(", ") + (wanted.length > MAX_NAMED ? ", …" : "");
+    const others = wanted.filter((name) => !declared.has(name));
+    const commands = new Set(wanted.map((name) => declared.get(name) ?? `${pip} install ${others.join(" ")}`));
+    const where = root === site.workspace ? "" : ` in ${relative(site.workspace, root)}`;
+    return `declared packages are not installed (${names}); run ${[...commands].join(" && ")}${where}`;
+  };
+  return ({ errors, gate: { requirements = [], files = [] } = {} }) => {
+    const ofGate = packagesAmong(requirements).filter((name) => !installed.has(name));
+    const missing = [...undone, ...ofGate];
+    if (missing.length === 0) return undefined;
     const imports = new Map<string, string[]>();
     const wantedBy = ({ path, diagnostic: { code, message } }: ProjectError): string[] => {
       const modules = IMPORT_FAULT.test(String(code))
         ? [QUOTED_MODULE.exec(String(message))?.[1] ?? ""]
-        : UNKNOWN_TYPE.test(String(code))
+        : undone.length > 0 && UNKNOWN_TYPE.test(String(code))
           ? remembered(imports, path, () => modulesImportedBy(path))
           : [];
       return missing.filter((name) => modules.some((module) => provides(name, module)));
     };
-    const wanted = [...new Set(errors.flatMap(wantedBy))].sort();
+    const failedOn = errors.flatMap(wantedBy);
+    // A checker that is told to ignore missing imports says nothing of these, and misses errors that the gate would find.
+    const wanted = [...new Set([...failedOn, ...importedAmong(ofGate, files)])].sort();
     if (wanted.length === 0) return undefined;
-    const names = wanted.slice(0, MAX_NAMED).join(", ") + (wanted.length > MAX_NAMED ? ", …" : "");
-    const commands = [...new Set(wanted.map((name) => declared.get(name)))].join(" && ");
-    const where = root === site.workspace ? "" : ` in ${relative(site.workspace, root)}`;
-    return {
-      message: `declared packages are not installed (${names}); run ${commands}${where}`,
-      explains: (error) => wantedBy(error).length > 0,
-    };
+    const explains = (error: ProjectError): boolean => wantedBy(error).length > 0;
+    return { message: messageFor(wanted), explains, keepsFindings: failedOn.length === 0 };
   };
 }

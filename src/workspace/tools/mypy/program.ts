@@ -5,9 +5,11 @@ import { join, resolve } from "node:path";
 import { remembered } from "../../../base/groups.ts";
 import { Turns } from "../../../base/time.ts";
 import type { Environment } from "../../../io/commands.ts";
+import type { PythonProject } from "../../languages/python/index.ts";
 import type { Checker, CheckerSpec } from "../checker.ts";
 import type { Command, Run } from "../command.ts";
 import { commandSpec } from "../command-checker.ts";
+import { sitePackages } from "../python-commands.ts";
 import { cacheOf, dropCache, keepCache, readyCache } from "./cache.ts";
 import { CRASH, readMypy } from "./output.ts";
 import type { Setup } from "./setup.ts";
@@ -47,7 +49,9 @@ function commandOf(setup: Setup): Command {
         run,
         reading.loaded.map((path) => resolve(run.folder, path)),
       );
-      return reading;
+      // A package that it did not find may be installed later, in a folder from which it has read nothing.
+      const searched = run.task.projects.flatMap((project) => (project as Partial<PythonProject>).importPath ?? []);
+      return { ...reading, reads: [...(reading.reads ?? []), ...searched, ...sitePackages("mypy", run)] };
     },
     isReused: true,
     standby: mypyStandby,

@@ -8,6 +8,8 @@ import { splitLines } from "../../../base/text-file.ts";
 import { findPrograms } from "../../../io/programs.ts";
 import { foldersAround, type Site } from "../../languages/language.ts";
 import { interpreterOf } from "../../languages/python/environments.ts";
+import type { PythonProject } from "../../languages/python/index.ts";
+import { packagesAmong } from "../../languages/python/readiness.ts";
 import type { GateCommand } from "../gate/types.ts";
 import { markerIn } from "../markers.ts";
 import { asOperand } from "../python-commands.ts";
@@ -53,10 +55,16 @@ function hasHookPackages({ requirements }: GateCommand): boolean {
   return requirements.some((name) => !/^mypy(?![\w-])/.test(name));
 }
 
+/** With no virtual environment: the Python on PATH, if that has packages which the gate installs for mypy. */
+function pythonWithGatePackages({ declared, projects }: Invocation): string | undefined {
+  const { environment, installed } = (projects[0] ?? {}) as Partial<PythonProject>;
+  return packagesAmong(declared?.requirements ?? []).some((name) => installed?.has(name)) ? environment : undefined;
+}
+
 /** mypy looks for packages, and takes its version of Python, where it is installed itself. */
 function environmentFlags(task: Invocation, site: Site, program: string | undefined, hasVersion: boolean): string[] {
   if (task.declared?.isIsolated && !hasHookPackages(task.declared)) return ["--no-site-packages"];
-  const python = interpreterOf({ root: task.folder, workspace: site.workspace });
+  const python = interpreterOf({ root: task.folder, workspace: site.workspace }) ?? pythonWithGatePackages(task);
   const environment = python && dirname(dirname(python));
   if (!environment || (program && isInside(canonical(environment), canonical(program)))) return [];
   const minor = /^version(?:_info)? *= *3\.(\d+)/m.exec(site.disk.text(join(environment, "pyvenv.cfg")) ?? "")?.[1];
