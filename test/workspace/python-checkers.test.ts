@@ -53,6 +53,21 @@ scenario(
   },
 );
 
+for (const [name, config] of [
+  ["mypy", { "mypy.ini": "[mypy]\n" }],
+  ["pyright", { "pyrightconfig.json": "{}" }],
+]) {
+  needing(name, "python3")(`${name}'s own answer is not reused after an installed package is edited`, async () => {
+    const root = folder({ ".git/HEAD": "", ...config, "main.py": MAIN });
+    const packages = makeEnvironment(root, { "sea/__init__.py": DEPTH, "sea/py.typed": "" });
+    // Where CI is set, no warm checker starts that could notice the edit in the program's place.
+    const check = () => lspzIn(root, { CI: "true" })("check", "--verify", "--format", "raw");
+    expect((await check()).status).toBe(0);
+    write(packages, { "sea/__init__.py": DEPTH.replace("str", "int") });
+    expect(errorPlaces((await check()).out)).toEqual(["main.py:3"]);
+  });
+}
+
 const hook = (args) => ({
   ".pre-commit-config.yaml": `repos:
   - repo: https://github.com/pre-commit/mirrors-mypy

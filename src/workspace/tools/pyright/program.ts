@@ -23,6 +23,7 @@ const RULE = / \((report\w+)\)$/;
 const TOTALS = /^\d+ errors?, \d+ warnings?, /m;
 const CHECKED = /^\d+ms: (.+?)\r?$/gm;
 const SEARCH_PATHS = /^ {2}Search paths:\r?\n((?: {4}.*\r?\n)*)/gm;
+const IMPORTED = /^ {4}(\S.*\.pyi?)\r?$/gm;
 const BAD_CONFIG = 3;
 
 /** The nearest program. basedpyright may stand in for pyright. */
@@ -80,16 +81,20 @@ export function readPyright({ stdout, stderr, status }: Finished, rules: Rules):
     .map((finding) =>
       rules.failsOnWarnings && finding.severity === "warning" ? { ...finding, severity: "error" } : finding,
     );
-  const checked = [...stdout.slice(end).matchAll(CHECKED)].map(([, name = ""]) =>
-    name.startsWith("file:") ? pathOf(name.replace(/(?<=\.ipynb)#.*/, "")) : name,
-  );
+  const filesIn = (lines: RegExp): string[] =>
+    [...new Set([...stdout.slice(end).matchAll(lines)].map(([, name = ""]) => name))].map((name) =>
+      name.startsWith("file:") ? pathOf(name.replace(/(?<=\.ipynb)#.*/, "")) : name,
+    );
+  const checked = filesIn(CHECKED);
+  // An installed package may be edited in place, as an editable one often is.
+  const imported = filesIn(IMPORTED).filter((path) => !path.includes("typeshed-fallback"));
   const searched = [...stdout.matchAll(SEARCH_PATHS)].flatMap(([, list = ""]) => list.trim().split(/\r?\n\s*/));
   const isSilenced = matcher(rules.silenced);
   const isStatusOurs = status !== BAD_CONFIG && findings.length === all.length;
   return {
     findings,
     covers: checked.filter((path) => isRead(path) && !isSilenced(path)),
-    reads: [...rules.configs, ...searched, ...new Set(checked.map(dirname))],
+    reads: [...rules.configs, ...searched, ...imported, ...new Set([...checked, ...imported].map(dirname))],
     hasFailed: isStatusOurs ? status !== 0 : findings.some(({ severity }) => severity === "error"),
   };
 }
@@ -103,7 +108,15 @@ export function pyrightProgram(task: Invocation, rules: Rules): CheckerSpec {
     args({ workspace }) {
       const python = interpreterOf({ root: folder, workspace });
       const environment = python ? [`--pythonpath=${python}`] : [];
-      return ["--stats", "--verbose", ...baseline, ...environment, ...flags, ...targets.map(asOperand)];
+      return [
+        "--stats",
+        "--verbose",
+        "--dependencies",
+        ...baseline,
+        ...environment,
+        ...flags,
+        ...targets.map(asOperand),
+      ];
     },
     env: ({ env }) => ({ ...pyrightVariables(env, { standsIn: !rules.isBased }), GITHUB_ACTIONS: undefined }),
     columns: "utf-16",
