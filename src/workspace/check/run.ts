@@ -111,13 +111,17 @@ async function storedAnswer(parts: readonly Part[], running: Running): Promise<O
 }
 
 /** Has the warm checker go over the parts behind an answer that is being given, where a later check can gain by it. */
-function warmBehind(parts: readonly Part[], running: Running, onEnd: (outcome: Outcome) => void): void {
+function warmBehind(
+  parts: readonly Part[],
+  running: Running,
+  onEnd: (outcome: Outcome, behind: Running) => unknown,
+): void {
   const { pool, job } = running;
   if (!job.expectsMore && !(pool.isKept && pool.isRunning(parts[0]?.task.warm as CheckerSpec, job.env))) return;
   const behind = { ...running, deadline: Date.now() + WARMING_MS, onJob() {} };
   pool.behind.add(tasksOf(parts), () =>
     askWarm(parts, behind)
-      .then(onEnd)
+      .then((outcome) => onEnd(outcome, behind))
       .then(() => pool.keepWithinBudget()),
   );
 }
@@ -165,9 +169,15 @@ async function verifiedRun(parts: readonly Part[], running: Running): Promise<Ru
     for (const { task } of differing) pool.overrule(task);
     pool.checkerOf(tasks[0]?.warm as CheckerSpec, job.env).forget?.();
   };
+  // By then something outside the workspace may have changed, such as a package, and with it the program's answer.
+  const compareLater = async (quick: Outcome, behind: Running): Promise<void> => {
+    if (disagreeing(judgements, quick, job.isWhole).length === 0 || !pool.isUnchangedSince(moment)) return;
+    judgements = await askPrograms(parts, behind);
+    compare(quick);
+  };
   if (isNeeded && warm.rest === undefined) compare(warm);
   else if (beside) pool.behind.add(tasks, () => beside.then(compare));
-  else if (!isStarting) warmBehind(parts, running, compare);
+  else if (!isStarting) warmBehind(parts, running, compareLater);
   const isVerified = judgements.every(({ outcome }) => isComplete(outcome));
   return [{ tasks, isVerified, outcome: mergeVerdicts(judgements, warm, job.wantsHints) }];
 }
