@@ -126,9 +126,10 @@ export class CargoChecker implements Checker {
   }
 }
 
-function isUnreadEdit({ read }: Findings): (change: FileEvent) => boolean {
+/** A target that failed may have read files that it never listed. */
+function isUnreadEdit({ read, failed }: Findings): (change: FileEvent) => boolean {
   return ({ path, kind }) =>
-    kind === "changed" && path.endsWith(".rs") && !read.has(path) && !read.has(canonical(path));
+    failed.size === 0 && kind === "changed" && path.endsWith(".rs") && !read.has(path) && !read.has(canonical(path));
 }
 
 /** The files that tell cargo what to do, and rustup which cargo to run. */
