@@ -161,6 +161,29 @@ for (const name of ["TypeScript 5", "TypeScript 7"]) {
     ],
   });
 
+  const scales = (body, choice) => ({
+    "scale.ts": `export function up(n: number): number {${body}}
+export function down(n: number) {}
+function same(n: number) {}
+export const pick = () => ${choice};\n`,
+  });
+  const errors = ["use.ts:2", "use.ts:3", "use.ts:4"];
+
+  scenario(`${name}: the notes of errors in other files follow an edit, as a fresh check would place them`, {
+    prepare,
+    files: {
+      "tsconfig.json": tsconfig(),
+      ...scales("return n;", "same"),
+      "use.ts": 'import { down, pick, up } from "./scale";\nup();\ndown();\npick()();\n',
+    },
+    steps: [
+      { errors },
+      { write: scales("\n  const twice = n * 2;\n  return twice;\n", "same"), errors },
+      { write: scales("return 1;", "same"), errors },
+      { write: scales("return 1;", "(n: number) => {}"), errors },
+    ],
+  });
+
   scenario(`${name}: an error with no place stands in the config, for as long as any file causes it`, {
     prepare,
     files: {

@@ -5,6 +5,7 @@ import { addTo, grouped, remembered } from "../../../../base/groups.ts";
 import { isInstalled } from "../../../../base/paths.ts";
 import type { Compiler, Config, Import, Program, Report } from "./compiler.ts";
 import { type Graph, HAS_DECLARATIONS, haveSameImports, holdersOf, privateKeys, reachOf } from "./reach.ts";
+import { noteAfter, type SealedEdit } from "./sealed-edit.ts";
 
 /** One build's finding that an edit left a file's declarations unchanged, which the builds that refer to it can reuse. */
 export interface Confirmation {
@@ -98,7 +99,7 @@ export class Build {
     if (isSameShape && edited.length === 0) return;
     if (this.#placeless.size > 0) this.#reports.clear();
     this.#placeless.clear();
-    this.#forgetAround(edited);
+    this.#forgetAround(edited, loaded);
     const confirmations = edited.map((file) => this.#confirmationFor(file, loaded));
     // Where the edits cannot be seen from any other file, the program can wait until it is asked about one.
     if (
@@ -210,13 +211,29 @@ export class Build {
   }
 
   /** Whatever an edit does to declarations, it moves the places that other files' reports point at. */
-  #forgetAround(edited: readonly string[]): void {
+  #forgetAround(edited: readonly string[], { texts }: Loaded): void {
     if (edited.length === 0) return;
-    const moved = new Set<string | undefined>(edited);
-    const isAffected = ({ code, related }: Report): boolean =>
-      ABOUT_UNEXPORTED.has(code) || related.some((note) => moved.has(note.file));
-    for (const [file, reports] of this.#reports)
-      if (moved.has(file) || reports.some(isAffected)) this.#reports.delete(file);
+    const { compiler, disk } = this.#around;
+    const moved = new Set(edited);
+    const edits = new Map<string, SealedEdit | undefined>();
+    const followed = (note: Report): Report | undefined => {
+      const { file } = note;
+      if (file === undefined || !moved.has(file)) return note;
+      if (!edits.has(file))
+        edits.set(file, compiler.sealedEditOf?.(file, texts.get(file) ?? "", disk.text(file) ?? ""));
+      const edit = edits.get(file);
+      return edit && noteAfter(edit, note);
+    };
+    const renewed = (report: Report): Report[] => {
+      const related = report.related.flatMap((note) => followed(note) ?? []);
+      const holds = related.length === report.related.length && !ABOUT_UNEXPORTED.has(report.code);
+      return holds ? [{ ...report, related }] : [];
+    };
+    for (const [file, reports] of this.#reports) {
+      const kept = reports.flatMap(renewed);
+      if (moved.has(file) || kept.length < reports.length) this.#reports.delete(file);
+      else this.#reports.set(file, kept);
+    }
   }
 
   #current(): Loaded {

@@ -16,6 +16,7 @@ import {
   REFERENCES,
   type Report,
 } from "./compiler.ts";
+import { type SealedEdit, sealedEditOf } from "./sealed-edit.ts";
 
 /** What the package exports or sets without declaring it. Each has been there since before version 5. */
 interface Undeclared {
@@ -170,6 +171,10 @@ export class ClassicCompiler implements Compiler {
   looseConfig(folder: string, rootFiles: readonly string[]): ParsedConfig {
     const { options } = this.#ts.convertCompilerOptionsFromJson(LOOSE_OPTIONS, folder);
     return { folder, rootFiles, references: [], options, parsed: { options, fileNames: [...rootFiles], errors: [] } };
+  }
+
+  sealedEditOf(file: string, before: string, after: string): SealedEdit | undefined {
+    return sealedEditOf(this.#ts, file, before, after);
   }
 
   load(config: ParsedConfig, previous?: { readonly program: Program }): Program {

@@ -4,6 +4,7 @@ import type { Diagnostic, Range } from "vscode-languageserver-protocol";
 import type { Disk } from "../../../../base/disk.ts";
 import { uriOf } from "../../../../base/paths.ts";
 import { LineMap } from "../../../../base/positions.ts";
+import type { SealedEdit } from "./sealed-edit.ts";
 
 export interface Config {
   /** Absent for files that no config governs. */
@@ -26,6 +27,7 @@ export interface Compiler {
   looseConfig(folder: string, rootFiles: readonly string[]): Config;
   /** `previous` is given if every import that it resolved would still resolve the same way. */
   load(config: Config, previous?: { readonly program: Program; readonly edited: readonly string[] }): Program;
+  sealedEditOf?(file: string, before: string, after: string): SealedEdit | undefined;
 }
 
 /** One config's files as they were at one moment. It goes on answering for that moment after the disk has changed. */
