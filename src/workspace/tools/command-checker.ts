@@ -62,11 +62,11 @@ function lastWordsOf({ stdout, stderr, ending }: Finished): string {
   return words.length > MAX_LAST_WORDS ? `${words.slice(0, MAX_LAST_WORDS)}…` : words;
 }
 
-/** Undefined unless the earlier answer was clean, and all that has changed is the text of sources that it covered. */
-function editedSources(changes: readonly FileEvent[], earlier: Answer, { tool }: Task): string[] | undefined {
-  const isEdit = ({ path, kind }: FileEvent): boolean =>
-    kind === "changed" && earlier.covered.has(path) && tool.extensions.includes(extensionOf(path));
-  return earlier.diagnostics.size === 0 && changes.every(isEdit) ? changes.map(({ path }) => path) : undefined;
+/** Those that were edited, and those that had findings. Undefined unless all are sources that the earlier answer covered. */
+function sourcesInDoubt(changes: readonly FileEvent[], earlier: Answer, { tool }: Task): string[] | undefined {
+  const paths = [...new Set([...changes.map(({ path }) => path), ...earlier.diagnostics.keys()])];
+  const isSource = (path: string): boolean => earlier.covered.has(path) && tool.extensions.includes(extensionOf(path));
+  return changes.every(({ kind }) => kind === "changed") && paths.every(isSource) ? paths : undefined;
 }
 
 class CommandChecker implements Checker {
@@ -185,7 +185,7 @@ class CommandChecker implements Checker {
     const changes = [...job.changes().since(moment), ...reads.look()];
     const isCurrent = changes.length === 0 && run.files.every((path) => asked.has(path) || answer.covered.has(path));
     if (isCurrent) this.#kept = kept;
-    return { answer, isCurrent, edited: editedSources(changes, answer, run.task) };
+    return { answer, isCurrent, edited: sourcesInDoubt(changes, answer, run.task) };
   }
 
   async #runAndKeep(job: Job, run: Run, edited?: string[]): Promise<{ answer: Answer; reading: Reading }> {

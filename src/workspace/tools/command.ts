@@ -15,7 +15,7 @@ export interface Command {
   args(run: Run): readonly string[];
   /**
    * Called before it is really run, and not when an answer is reused. It may write in `run.scratch`. `edited` is given
-   * where its last run passed, and nothing has changed since but the text of those of its sources.
+   * where nothing has changed since its last run but the text of sources. It has those, and the ones that had findings.
    */
   prepare?(run: Run, edited?: readonly string[]): void;
   /** Variables to add for it. */
