@@ -143,6 +143,12 @@ scenario("each cargo line of the gate is checked, with its features and RUSTFLAG
   ],
 });
 
+scenario("a syntax error in a module that only the tests have goes when it is mended", {
+  needs,
+  files: { "Cargo.toml": crate("shop"), "src/lib.rs": "#[cfg(test)]\nmod tests;\n", "src/tests.rs": "" },
+  steps: [{}, { write: { "src/tests.rs": "fn (\n" }, errors: ["src/tests.rs:1"] }, { write: { "src/tests.rs": "" } }],
+});
+
 const DEFAULT_MEMBER = workspace('members = ["app", "base", "tool"]\ndefault-members = ["app"]');
 let lock = "";
 

@@ -117,6 +117,24 @@ for (const compiler of ["typescript", "typescript-7"]) {
   });
 }
 
+scenario("a failing build keeps the errors of a project that the next edit does not reach", {
+  prepare: (root) => installPackage(root, "typescript"),
+  files: {
+    "package.json": declaring("tsc -b"),
+    "tsconfig.json": '{"files": [], "references": [{"path": "one"}, {"path": "two"}]}',
+    "one/tsconfig.json": tsconfig(BUILT),
+    "one/src/a.ts": 'export const a: number = "";\n',
+    "two/tsconfig.json": tsconfig(BUILT),
+    "two/src/b.ts": "export const b = 1;\n",
+  },
+  truth: { command: ["node_modules/typescript/bin/tsc", "-p", "one", "--noEmit"], error: /^(\S+)\((\d+),/gm },
+  steps: [
+    { args: ["--verify"], errors: ["one/src/a.ts:1"] },
+    { write: { "two/src/b.ts": "export const b = 2;\n" }, args: ["--verify"], errors: ["one/src/a.ts:1"] },
+    { write: { "one/src/a.ts": "export const a = 1;\n" }, args: ["--verify"], says: "2 files checked, verified" },
+  ],
+});
+
 test("projects that one config gathers are judged by one build, which finds the errors of each", async () => {
   const member = (references) => JSON.stringify({ compilerOptions: { composite: true, outDir: "out" }, references });
   const root = folder({
